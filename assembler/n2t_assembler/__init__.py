@@ -1,0 +1,1 @@
+"""Translates Hack assembly to machine code, and back."""

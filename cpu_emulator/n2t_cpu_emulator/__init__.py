@@ -1,0 +1,1 @@
+"""Runs Hack machine code and VM code."""

@@ -1,0 +1,1 @@
+"""Tests and runs chips written in the Nand2Tetris HDL."""

@@ -1,0 +1,1 @@
+"""Compiles Jack to VM code, or to an XML parse tree."""

@@ -1,0 +1,1 @@
+"""The Jack operating system, as .jack and .vm files."""

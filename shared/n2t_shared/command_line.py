@@ -1,0 +1,56 @@
+"""What every command has in common: its parser, its messages and its exit codes."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from functools import partial
+from io import TextIOWrapper
+
+from n2t_shared import VERSION
+from n2t_shared.diagnostics import InputError, Report, as_diagnostics
+from n2t_shared.display import show_diagnostics
+
+FAILED = 1
+INTERRUPTED = 130
+
+
+def new_parser(name: str, description: str, examples: str = "") -> ArgumentParser:
+    parser = ArgumentParser(
+        prog=name,
+        description=description,
+        epilog=examples and f"examples:\n{examples}",
+        allow_abbrev=False,
+        # Asking the terminal for its width would cost every run three milliseconds.
+        formatter_class=partial(RawDescriptionHelpFormatter, width=100),
+    )
+    parser.add_argument("--version", action="version", version=f"{name} {VERSION}")
+    return parser
+
+
+def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], int | None]) -> int:
+    """Run a command, print what it reported or raised, and return the exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    report = Report()
+    try:
+        status = command(parser.parse_intermixed_args(), report)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (InputError, OSError) as error:
+        status = FAILED
+        _drop_unwritable_output()
+        if not isinstance(error, BrokenPipeError):
+            report.extend(as_diagnostics(error))
+    show_diagnostics(report.diagnostics)
+    return FAILED if report.error_count else status or 0
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more as it exits, and would complain of a closed pipe or a full disk."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

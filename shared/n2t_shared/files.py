@@ -1,0 +1,99 @@
+"""Finding input files, and writing output whole or not at all."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from n2t_shared.diagnostics import SourceError, did_you_mean
+from n2t_shared.source import Span
+
+MAP_SUFFIX = ".map"
+
+
+def has_extension(path: str, *extensions: str) -> bool:
+    return path.lower().endswith(extensions)
+
+
+def files_in(folder: str, extension: str) -> list[str]:
+    """A folder's own files of one kind, sorted. Hidden ones, such as macOS's `._X.vm`, don't count."""
+    names = sorted(os.listdir(folder or "."))
+    paths = [os.path.join(folder, name) for name in names if not name.startswith(".")]
+    return [path for path in paths if has_extension(path, extension) and os.path.isfile(path)]
+
+
+def require_file(path: str, span: Span | None = None) -> str:
+    """Return the path of an existing file; otherwise stop, offering the nearest name."""
+    if os.path.isdir(path):
+        raise SourceError(f"{path} is a folder, not a file", span)
+    if not os.path.exists(path):
+        folder, name = os.path.split(path)
+        beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
+        alike = [other for other in beside if os.path.splitext(name)[1].lower() in other.lower()]
+        raise SourceError(f"{path} does not exist", span, did_you_mean(name, alike))
+    return path
+
+
+def find_inputs(path: str, extension: str) -> list[str]:
+    """The file that a command line names, or those in the folder that it names. Never empty."""
+    if os.path.isdir(path):
+        if found := files_in(path, extension):
+            return found
+        raise SourceError(f"there is no {extension} file in {path}")
+    if not has_extension(require_file(path), extension):
+        raise SourceError(f"{path} is not a {extension} file")
+    return [path]
+
+
+def with_extension(path: str, extension: str) -> str:
+    return os.path.splitext(path)[0] + extension
+
+
+def folder_name(folder: str) -> str:
+    """The folder's own name, also when it is given as `.` or with a trailing slash."""
+    return os.path.basename(os.path.abspath(folder))
+
+
+def same_file(first: str, second: str) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+
+
+def write_whole(path: str, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interruption or a full disk leaves the old one."""
+    data = content.encode() if isinstance(content, str) else content
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe can't be replaced
+        with open(path, "wb") as device:
+            device.write(data)
+        return
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".{os.getpid()}.draft")
+    try:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(draft, "wb") as file:
+            file.write(data)
+        os.replace(draft, target)
+    except OSError as error:
+        raise SourceError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        discard(draft)
+
+
+def discard(path: str) -> None:
+    if os.path.isfile(path) and not os.path.islink(path):
+        with suppress(OSError):
+            os.remove(path)
+
+
+@contextmanager
+def building(output: str, inputs: Iterable[str]) -> Iterator[None]:
+    """Guard the making of a file: it is no source, and a failure leaves no stale one for make to trust."""
+    for path in inputs:
+        if same_file(output, path):
+            raise SourceError(f"the output would overwrite the input {path}", hint="name another with -o")
+        if has_extension(output, os.path.splitext(path)[1].lower() or "\0"):
+            raise SourceError(f"the output {output} is named like a source", hint="name another with -o")
+    try:
+        yield
+    except Exception:
+        discard(output)
+        discard(output + MAP_SUFFIX)
+        raise

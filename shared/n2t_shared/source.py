@@ -1,0 +1,77 @@
+"""Source text, and places in it."""
+
+import os
+from bisect import bisect_right
+from itertools import accumulate
+from typing import NamedTuple
+
+import webencodings
+
+
+class Source:
+    """The text of one file. Every line ends in a plain newline, however it was saved."""
+
+    __slots__ = ("_line_starts", "path", "text")
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self._line_starts: list[int] = []
+
+    @property
+    def stem(self) -> str:
+        return stem_of(self.path)
+
+    @property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, and one past the last. Worked out only when a place is wanted."""
+        if not self._line_starts:
+            self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return self._line_starts
+
+    def line_text(self, line: int) -> str:
+        return self.text[self.line_starts[line - 1] : self.line_starts[line] - 1]
+
+    def line_span(self, line: int) -> "Span":
+        """A whole line, counted from 1, without the white space around it."""
+        text = self.line_text(line)
+        start = self.line_starts[line - 1] + len(text) - len(text.lstrip())
+        return Span(self, start, start + len(text.strip()))
+
+
+class Span(NamedTuple):
+    """The characters source.text[start:end]."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start)
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - 1] + 1
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def place(self) -> str:
+        return f"{self.source.path}:{self.line}"
+
+    def through(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+
+def stem_of(path: str) -> str:
+    """The file's name without its folder and its last extension."""
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def read_source(path: str) -> Source:
+    with open(path, "rb") as file:
+        text, _ = webencodings.decode(file.read(), "utf-8")
+    return Source(path, text)

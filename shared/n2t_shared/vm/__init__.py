@@ -1,0 +1,1 @@
+"""Reading and linking .vm files, for the translator and the emulator alike."""

@@ -1,0 +1,1 @@
+"""Translates VM code to Hack assembly."""
