@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from itertools import zip_longest
-from os.path import commonprefix
 
 from n2t_shared.command_line import FAILED, new_parser, run_command
 from n2t_shared.diagnostics import Report
@@ -28,7 +27,7 @@ def _compare(arguments: Namespace, report: Report) -> int:
             report.error(f"{shorter.path} ends before this line", longer.line_span(line))
         else:
             print(f"Comparison failure in line {line}:")
-            alike = len(commonprefix([left, right]))
+            alike = next(index for index, (a, b) in enumerate(zip_longest(left, right)) if a != b)
             other = f"{second.path}:{line} has: {second.line_text(line).strip()[:200]}"
             report.error("the files differ here", _character(first, line, alike), notes=[other])
         return FAILED
