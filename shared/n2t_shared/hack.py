@@ -19,7 +19,7 @@ SCREEN_WIDTH = 512
 SCREEN_HEIGHT = 256
 
 # What a plain run is paced at, and what the OS's Sys.wait is tuned to.
-NOMINAL_CLOCK = 5_000_000  # Hack instructions a second
+NOMINAL_CLOCK = 2_000_000  # Hack instructions a second: the course's Pong.asm then draws 30 frames a second
 NOMINAL_VM_RATE = 650_000  # VM commands a second
 
 
