@@ -1,0 +1,79 @@
+"""The Assembler command."""
+
+import os
+from argparse import Namespace
+
+from n2t_assembler.parser import parse
+from n2t_assembler.symbols import resolve
+from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.diagnostics import InputError, Report, as_diagnostics
+from n2t_shared.display import printable
+from n2t_shared.files import building, find_inputs, with_extension, write_whole
+from n2t_shared.source import read_source
+from n2t_shared.source_map import write_output
+
+EXAMPLES = """\
+  Assembler Max.asm                  write Max.hack
+  Assembler Max.asm --listing        also show each instruction's address and binary
+  Assembler --disassemble Max.hack   print assembly for the machine code
+"""
+
+
+def main() -> int:
+    parser = new_parser("Assembler", "Translate Hack assembly to machine code, or back.", EXAMPLES)
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="an .asm file, or a folder of them")
+    parser.add_argument("-o", dest="output", metavar="FILE", help="write here, not beside the source")
+    parser.add_argument("-g", dest="map", action="store_true", help="write a source map beside the output")
+    parser.add_argument("--listing", action="store_true", help="print addresses, binary, source and symbols")
+    parser.add_argument("--disassemble", action="store_true", help="translate a .hack file to assembly")
+
+    def command(arguments: Namespace, report: Report) -> None:
+        if arguments.disassemble and (arguments.map or arguments.listing):
+            parser.error("-g and --listing do not go with --disassemble")
+        extension, translate = (".hack", _disassemble) if arguments.disassemble else (".asm", _assemble)
+        paths = [found for path in arguments.paths for found in find_inputs(_completed(path), extension)]
+        if len(paths) > 1 and (arguments.output or arguments.disassemble):
+            parser.error("-o and --disassemble take one input file")
+        for path in paths:
+            own = Report()
+            try:
+                translate(path, arguments, own)
+            except (InputError, OSError) as error:
+                if isinstance(error, BrokenPipeError):
+                    raise
+                own.extend(as_diagnostics(error))
+            report.extend(own.diagnostics)
+
+    return run_command(parser, command)
+
+
+def _completed(path: str) -> str:
+    """The official tool takes `Max` for `Max.asm`."""
+    return f"{path}.asm" if not os.path.isfile(path) and os.path.isfile(f"{path}.asm") else path
+
+
+def _assemble(path: str, arguments: Namespace, report: Report) -> None:
+    output = arguments.output or with_extension(path, ".hack")
+    with building(output, [path]):
+        assembly = parse(read_source(path), report)
+        code = resolve(assembly, report)
+        report.stop_on_errors()
+        binary = {word: f"{word:016b}\n" for word in set(code.words)}
+        origins = map(assembly.source.line_span, assembly.lines) if arguments.map else None
+        write_output(output, "".join([binary[word] for word in code.words]), origins)
+    if arguments.listing:
+        from n2t_assembler.listing import listing
+
+        print(printable("\n".join(listing(assembly, code))))
+
+
+def _disassemble(path: str, arguments: Namespace, report: Report) -> None:
+    from n2t_assembler.disassembler import disassemble
+    from n2t_shared.rom import read_hack
+
+    text = disassemble(read_hack(path, report), report)
+    if arguments.output:
+        with building(arguments.output, [path]):
+            write_whole(arguments.output, text)
+    else:
+        print(text, end="")

@@ -1,0 +1,22 @@
+"""Address, binary and source side by side, then the symbol table."""
+
+from collections.abc import Iterator
+
+from n2t_assembler.parser import Assembly
+from n2t_assembler.symbols import MachineCode
+
+
+def listing(assembly: Assembly, code: MachineCode) -> Iterator[str]:
+    addresses: dict[int, list[int]] = {}
+    for address, line in enumerate(assembly.lines):
+        addresses.setdefault(line, []).append(address)
+    yield f"{'ROM':>5}  {'binary':16}  {'line':>5}  {assembly.source.path}"
+    for line, text in enumerate(assembly.source.text.rstrip().split("\n"), 1):
+        cells = [f"{address:5}  {code.words[address]:016b}" for address in addresses.get(line, [])]
+        for cell in cells or [""]:
+            yield f"{cell:23}  {line:5}  {text.expandtabs(4)}".rstrip()
+    labels = {name: label.address for name, label in assembly.labels.items()}
+    for title, symbols in (("ROM  label", labels), ("RAM  variable", code.variables)):
+        if symbols:
+            yield f"\n  {title}"
+            yield from (f"{address:5}  {name}" for name, address in symbols.items())
