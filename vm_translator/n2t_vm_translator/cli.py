@@ -1,0 +1,42 @@
+"""VMTranslator: translates a .vm file, or a folder of them, into one .asm file."""
+
+import os
+from argparse import Namespace
+
+from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.diagnostics import Report
+from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension
+from n2t_shared.source_map import write_output
+from n2t_shared.vm.linker import link
+from n2t_vm_translator import plain
+from n2t_vm_translator.supplied import with_timed_wait
+
+EXAMPLES = """\
+  VMTranslator SimpleAdd.vm     writes SimpleAdd.asm
+  VMTranslator Pong             writes Pong/Pong.asm, with the OS classes that Pong calls and lacks
+"""
+
+
+def main() -> int:
+    parser = new_parser("VMTranslator", "Translate VM code to Hack assembly.", EXAMPLES)
+    parser.add_argument("path", metavar="X.vm|DIR", help="a .vm file, or a folder of them")
+    parser.add_argument("-o", dest="output", metavar="FILE", help="write the assembly here")
+    parser.add_argument("-g", dest="map", action="store_true", help="write a source map beside the output")
+    return run_command(parser, _translate)
+
+
+def _translate(arguments: Namespace, report: Report) -> None:
+    path = arguments.path
+    output = arguments.output or _default_output(path)
+    if os.path.isdir(path) and not files_in(path, ".vm"):
+        link(path, report)  # stops, and knows best why; an .asm file there is not ours to discard
+    with building(output, find_inputs(path, ".vm")):
+        program = with_timed_wait(link(path, report))
+        listing = plain.translate(program)
+        write_output(output, listing.text, listing.origins if arguments.map else None)
+
+
+def _default_output(path: str) -> str:
+    if os.path.isdir(path):
+        return os.path.join(path, folder_name(path) + ".asm")
+    return with_extension(path, ".asm")
