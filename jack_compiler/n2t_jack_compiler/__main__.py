@@ -1,0 +1,3 @@
+from n2t_jack_compiler.compiler_cli import main
+
+raise SystemExit(main())

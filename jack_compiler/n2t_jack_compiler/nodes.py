@@ -1,0 +1,145 @@
+"""The syntax tree. A node's span is the token that best stands for it: its name, keyword or operator."""
+
+from typing import NamedTuple
+
+from n2t_shared.source import Span
+
+
+class Integer(NamedTuple):
+    value: int
+    span: Span
+
+
+class String(NamedTuple):
+    value: str
+    span: Span
+
+
+class KeywordConstant(NamedTuple):
+    keyword: str  # true, false, null or this
+    span: Span
+
+
+class Name(NamedTuple):
+    """A variable, or a type, or what stands before the dot of a call."""
+
+    text: str
+    span: Span
+
+
+class Element(NamedTuple):
+    array: Name
+    subscript: "Expression"
+    span: Span
+
+
+class Call(NamedTuple):
+    receiver: Name | None  # a class or a variable; None for a method of this object
+    name: str
+    arguments: "tuple[Expression, ...]"
+    span: Span
+
+
+class Group(NamedTuple):
+    """An expression in parentheses."""
+
+    inner: "Expression"
+    span: Span
+
+
+class Unary(NamedTuple):
+    operator: str
+    operand: "Term"
+    span: Span
+
+
+class Step(NamedTuple):
+    operator: str
+    operand: "Term"
+    span: Span
+
+
+class Chain(NamedTuple):
+    """Terms joined by operators. Jack has no precedence, so this is a list and not a tree."""
+
+    first: "Term"
+    steps: tuple[Step, ...]
+    span: Span
+
+
+Term = Integer | String | KeywordConstant | Name | Element | Call | Group | Unary
+Expression = Term | Chain
+
+
+class Block(NamedTuple):
+    statements: "tuple[Statement, ...]"
+    span: Span  # the closing brace
+
+
+class Let(NamedTuple):
+    target: Name | Element
+    value: Expression
+    span: Span
+
+
+class If(NamedTuple):
+    condition: Expression
+    then: Block
+    otherwise: Block | None
+    span: Span
+
+
+class While(NamedTuple):
+    condition: Expression
+    body: Block
+    span: Span
+
+
+class Do(NamedTuple):
+    call: Call
+    span: Span
+
+
+class Return(NamedTuple):
+    value: Expression | None
+    span: Span
+
+
+Statement = Let | If | While | Do | Return
+
+
+class Declaration(NamedTuple):
+    kind: str  # static, field, argument or var
+    type: Name
+    names: tuple[Name, ...]
+    span: Span
+
+
+class Mentions(NamedTuple):
+    """An index of a subroutine's body, so that no check has to search its expressions."""
+
+    variables: list[Name]
+    calls: list[Call]
+    chains: list[Chain]  # those with two operators or more
+    this: list[KeywordConstant]
+
+
+class Subroutine(NamedTuple):
+    kind: str  # constructor, function or method
+    return_type: Name
+    name: str
+    parameters: tuple[Declaration, ...]
+    locals: tuple[Declaration, ...]
+    body: Block
+    mentions: Mentions
+    intact: bool  # it has no syntax error, so nothing is missing from it
+    span: Span
+
+
+class Class(NamedTuple):
+    name: str
+    variables: tuple[Declaration, ...]
+    subroutines: tuple[Subroutine, ...]
+    intact: bool
+    maybe_declared: frozenset[str]  # words of declarations that a syntax error made unreadable
+    span: Span

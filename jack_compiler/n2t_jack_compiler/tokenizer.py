@@ -1,0 +1,85 @@
+"""Splits Jack source into tokens. What is no token of Jack's is left for the parser to explain."""
+
+import re
+from itertools import accumulate, repeat
+from typing import NamedTuple
+
+from n2t_shared.diagnostics import SourceError
+from n2t_shared.source import Source, Span
+
+MOST_CHARACTERS = 4_000_000
+MOST_TOKENS = 500_000
+
+# The first five kinds are the book's, spelt as in its XML.
+KEYWORD = "keyword"
+SYMBOL = "symbol"
+IDENTIFIER = "identifier"
+INTEGER = "integerConstant"
+STRING = "stringConstant"
+STRAY = "stray"
+END = "end"
+
+PRIMITIVE_TYPES = frozenset({"int", "char", "boolean"})
+KEYWORD_CONSTANTS = frozenset({"true", "false", "null", "this"})
+STATEMENT_KEYWORDS = frozenset({"let", "if", "while", "do", "return"})
+CLASS_VARIABLE_KINDS = frozenset({"static", "field"})
+SUBROUTINE_KINDS = frozenset({"constructor", "function", "method"})
+MEMBER_KEYWORDS = CLASS_VARIABLE_KINDS | SUBROUTINE_KINDS
+OPERATORS = frozenset("+-*/&|<>=")
+KEYWORDS = (
+    PRIMITIVE_TYPES
+    | KEYWORD_CONSTANTS
+    | STATEMENT_KEYWORDS
+    | MEMBER_KEYWORDS
+    | {"class", "var", "void", "else"}
+)
+SYMBOLS = OPERATORS | set("{}()[].,;~")
+_FIXED_KINDS = {"": END} | dict.fromkeys(KEYWORDS, KEYWORD) | dict.fromkeys(SYMBOLS, SYMBOL)
+
+_TOKEN = re.compile(
+    r"""
+    ( [\0- ]*+ (?: (?: //[^\n]*+ | /\*.*?\*/ | [\s\u200b\ufeff] ) [\0- ]*+ )*+ )
+    ( [0-9]++ (?:\.[0-9]*+)?  # the official compiler reads a fraction, and drops it
+    | \w++
+    | "(?: [^"\\\n] | \\[^\n] )*+"  # it also knows escapes, which the book does not
+    | "[^"\n]*+"?
+    | /\*.*  # a comment that is never closed
+    | .
+    | \Z )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Tokens(NamedTuple):
+    """A file's tokens as parallel lists, which are far quicker to make than an object for each."""
+
+    texts: list[str]  # the last is empty, for the end of the file
+    spans: list[Span]
+    kinds: dict[str, str]  # by text
+
+
+def tokenize(source: Source) -> Tokens:
+    if len(source.text) > MOST_CHARACTERS:
+        raise _too_large(source, f"{MOST_CHARACTERS:,} characters")
+    pieces = _TOKEN.split(source.text, MOST_TOKENS + 1)  # for each token: nothing, the gap before it, itself
+    texts = pieces[2::3]
+    if texts[-1]:
+        raise _too_large(source, f"{MOST_TOKENS:,} tokens")
+    offsets = list(accumulate(map(len, pieces)))
+    places = zip(repeat(source), offsets[1::3], offsets[2::3])
+    spans: list[Span] = list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
+    return Tokens(texts, spans, {text: _FIXED_KINDS.get(text) or _kind(text) for text in set(texts)})
+
+
+def _kind(text: str) -> str:
+    first = text[0]
+    if "0" <= first <= "9":
+        return INTEGER
+    if first == '"':
+        return STRING
+    return IDENTIFIER if first.isalpha() or first == "_" else STRAY
+
+
+def _too_large(source: Source, limit: str) -> SourceError:
+    return SourceError(f"{source.path} has more than {limit}", hint="split it into several classes")
