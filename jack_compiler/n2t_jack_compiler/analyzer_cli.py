@@ -3,27 +3,59 @@
 import os
 from argparse import Namespace
 
+from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting
+from n2t_jack_compiler.checker import check_variables
+from n2t_jack_compiler.identifiers import identifier_attributes
 from n2t_jack_compiler.parser import parse
+from n2t_jack_compiler.symbols import symbol_table
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_jack_compiler.xml_writer import tokens_xml, tree_xml
 from n2t_shared.command_line import new_parser, run_command
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import find_inputs, write_whole
-from n2t_shared.source import read_source, stem_of
+from n2t_shared.files import building, write_whole
+from n2t_shared.source import read_source
+
+EXAMPLES = """\
+  JackAnalyzer Square --tokens              write Square/xml/X.xml and XT.xml for each class
+  JackAnalyzer Square/Main.jack --symbols   say what each identifier stands for"""
 
 
 def main() -> int:
-    parser = new_parser("JackAnalyzer", "Write the parse trees of Jack classes as XML.")
-    parser.add_argument("path", metavar="X.jack|DIR")
-    parser.add_argument("-o", dest="output", metavar="DIR")
-    parser.add_argument("--tokens", action="store_true")
+    parser = new_parser(
+        "JackAnalyzer", "Write the parse trees of Jack classes as chapter 10's XML.", EXAMPLES
+    )
+    parser.add_argument("paths", metavar="X.jack|DIR", nargs="+", help="what to analyze")
+    parser.add_argument(
+        "-o", dest="output", metavar="DIR", help="where to write (default: xml/ beside the source)"
+    )
+    parser.add_argument("--tokens", action="store_true", help="also write the list of tokens, XT.xml")
+    parser.add_argument(
+        "--symbols", action="store_true", help="mark each identifier with its category, index and usage"
+    )
     return run_command(parser, _analyze)
 
 
 def _analyze(arguments: Namespace, report: Report) -> None:
-    for path in find_inputs(arguments.path, ".jack"):
-        stem = os.path.join(arguments.output or os.path.join(os.path.dirname(path), "xml"), stem_of(path))
-        tokens = tokenize(read_source(path))
-        write_whole(stem + ".xml", tree_xml(parse(tokens, report), tokens, {}))
-        if arguments.tokens:
-            write_whole(stem + "T.xml", tokens_xml(tokens, {}))
+    # The course's compare files have the names of our output, and lie beside the source.
+    jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or os.path.join(folder, "xml"), report)
+    for job in jobs:
+        with reporting(job.report):
+            _analyze_class(job, arguments)
+    gather(jobs, report)
+
+
+def _analyze_class(job: Job, arguments: Namespace) -> None:
+    tree_path = job.output_stem + ".xml"
+    tokens_path = job.output_stem + "T.xml" if arguments.tokens else None
+    with building(tree_path, [job.path]), building(tokens_path or tree_path, [job.path]):
+        tokens = tokenize(read_source(job.path))
+        tree = parse(tokens, job.report)
+        attributes = {}
+        if arguments.symbols:
+            table = symbol_table(tree)
+            check_variables(table, job.report)
+            attributes = identifier_attributes(table)
+        job.report.stop_on_errors()
+        write_whole(tree_path, tree_xml(tree, tokens, attributes))
+        if tokens_path:
+            write_whole(tokens_path, tokens_xml(tokens))

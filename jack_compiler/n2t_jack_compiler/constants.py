@@ -6,7 +6,7 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.source import Span
 
 LARGEST_INTEGER = 32767
-_ESCAPE = r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)"
+_CHARACTER = r"(?s)\\([0-3][0-7]{2}|[0-7]{1,2}|.)|."
 _CONTROL_ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 
 
@@ -30,32 +30,22 @@ def between_quotes(string: str) -> str:
 
 
 def string_value(text: str, span: Span, report: Report) -> str:
-    value = between_quotes(text)
-    if "\\" in value or not (value.isascii() and value.isprintable()):
-        _warn_of_first_oddity(value, span, report)
-        return re.sub(_ESCAPE, _unescaped, value)
+    written = between_quotes(text)
+    if "\\" not in written and written.isascii() and written.isprintable():
+        return written
+    pieces = list(re.finditer(_CHARACTER, written))
+    value = "".join(_unescaped(piece[1]) if piece[1] else piece[0] for piece in pieces)
+    worst = max((character for character in value if not " " <= character <= "~"), default=None)
+    if worst is not None:
+        start, end = pieces[value.index(worst)].span()
+        place = Span(span.source, span.start + 1 + start, span.start + 1 + end)
+        hint = (
+            "Output.println() starts a new line" if worst == "\n" else "it has the ASCII characters 32 to 126"
+        )
+        complain = report.error if ord(worst) > LARGEST_INTEGER else report.warning  # no VM constant holds it
+        complain(f"character {ord(worst)} is not in the Hack character set", place, hint)
     return value
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    code = escape[1]
+def _unescaped(code: str) -> str:
     return chr(int(code, 8)) if "0" <= code[0] <= "7" else _CONTROL_ESCAPES.get(code, code)
-
-
-def _warn_of_first_oddity(written: str, span: Span, report: Report) -> None:
-    for match in re.finditer(_ESCAPE + "|[^ -~]", written):
-        place = Span(span.source, span.start + 1 + match.start(), span.start + 1 + match.end())
-        character = _unescaped(match) if match[1] else match[0]
-        if not " " <= character <= "~":
-            message = f"character {ord(character)} is not in the Hack character set"
-            if character == "\n":
-                hint = "Output.println() starts a new line"
-            elif ord(character) > LARGEST_INTEGER:
-                hint = "its code is too big for a VM constant, so the program will not load"
-            else:
-                hint = "the OS can draw only the ASCII characters 32 to 126"
-            report.warning(message, place, hint)
-            return
-        if character == match[1] and character not in "\\\"'":
-            report.warning("this backslash is dropped from the string", place, "write \\\\ to keep it")
-            return

@@ -1,15 +1,19 @@
 """The parser's place in the tokens: taking what is expected, and finding its feet after an error."""
 
+import re
 import sys
 from collections.abc import Container
+from functools import cached_property
 
 from n2t_jack_compiler.nodes import Name
-from n2t_jack_compiler.tokenizer import IDENTIFIER, Tokens
+from n2t_jack_compiler.tokenizer import IDENTIFIER, MEMBER_KEYWORDS, STATEMENT_KEYWORDS, Tokens
 from n2t_shared.diagnostics import Diagnostic, Report, SourceError
+from n2t_shared.display import MOST_DIAGNOSTICS
 from n2t_shared.source import Span
 
 DEEPEST_NESTING = 10_000  # of brackets, blocks and unary operators together
 _FRAMES_PER_LEVEL = 6  # the most that any pass over the tree needs
+LEADING_KEYWORDS = STATEMENT_KEYWORDS | MEMBER_KEYWORDS | {"var"}
 
 
 class Derailed(Exception):
@@ -23,8 +27,9 @@ class Cursor:
         self.texts, self.spans, self.kinds = tokens
         self.report = report
         self.at = 0
-        self.fault_count = 0
         self.last_fault_at = -1
+        self.last_loss_at = -1  # where an error last cost the tree a part of the source
+        self.maybe_declared: set[str] = set()
 
     def take(self) -> Span:
         self.at += 1
@@ -48,26 +53,77 @@ class Cursor:
         self.at = at + 1
         return Name(self.texts[at], self.spans[at])
 
+    def semicolon(self) -> None:
+        """Where it is plain that the semicolon was only forgotten, go on as if it were there."""
+        text = self.texts[self.at]
+        if text == ";":
+            self.at += 1
+            return
+        derailed = self.expected("';'")
+        if text != "}" and text not in LEADING_KEYWORDS:
+            raise derailed
+
     def expected(self, what: str) -> Derailed:
         from n2t_jack_compiler.syntax_errors import explain
 
         self.fault(explain(what, self.tokens, self.at))
         return Derailed()
 
+    def complain(self, message: str, hint: str | None = None) -> None:
+        self.fault(Diagnostic(message, self.spans[self.at], hint))
+
+    def unclosed(self, opening: int) -> None:
+        """Report that a brace is missing, at or after the one with this index."""
+        from n2t_jack_compiler.syntax_errors import unclosed_brace
+
+        if self.at > self.last_fault_at:
+            self.fault(unclosed_brace(self.tokens, opening, self.at))
+        self.last_loss_at = self.at
+
     def fault(self, diagnostic: Diagnostic) -> None:
         """Report a syntax error, unless the parser has not moved since the last."""
         if self.at > self.last_fault_at:
             self.report.extend([diagnostic])
         self.last_fault_at = self.at
-        self.fault_count += 1
-
-    def skip_to(self, stops: Container[str]) -> None:
-        """Pass over what an error made unreadable. Whatever stops this is no new error."""
-        while (text := self.texts[self.at]) and text not in stops:
-            self.at += 1
-        if not text:
-            self.last_fault_at = self.at
+        if self.report.error_count >= MOST_DIAGNOSTICS - 1:
+            raise SourceError(f"too many errors; the rest of {self.spans[0].source.path} was not read")
 
     def too_deep(self) -> SourceError:
         message = f"this is nested more than {DEEPEST_NESTING:,} deep"
         return SourceError(message, self.spans[self.at], "move a part into a variable or a subroutine")
+
+    @cached_property
+    def spare_closing_braces(self) -> int:
+        """Tells a forgotten brace from a block that was written without any."""
+        return self.texts.count("}") - self.texts.count("{")
+
+    def skip_to(self, stops: Container[str]) -> None:
+        while (text := self.texts[self.at]) and text not in stops:
+            self.at += 1
+        self._lost()
+
+    def skip_construct(self, start: int) -> None:
+        """Pass over the rest of a broken statement or declaration, as far as its block if it has one."""
+        self.at = max(self.at, start + 1)
+        open_lists = 0  # braces that hold no statements, as in {1, 2}
+        while text := self.texts[self.at]:
+            fresh_line, ended = self.tokens.starts_line(self.at), self.texts[self.at - 1] == ";"
+            if (fresh_line and ended) or (text in LEADING_KEYWORDS and (fresh_line or ended)):
+                break
+            if text == "{" and self.texts[self.at - 1] in ("=", ",", "(", "]", "{", "return"):
+                open_lists += 1
+            elif text == "}" and open_lists:
+                open_lists -= 1
+            elif text in ("{", "}"):
+                break
+            self.at += 1
+        self._lost()
+
+    def excuse_names(self, start: int) -> None:
+        """The tokens from `start` may have declared any of their words, so a use of one is no new error."""
+        self.maybe_declared.update(re.findall(r"\w+", " ".join(self.texts[start : self.at])))
+
+    def _lost(self) -> None:
+        self.last_loss_at = self.at
+        if not self.texts[self.at]:
+            self.last_fault_at = self.at  # what the file now lacks was lost with the same error

@@ -132,7 +132,7 @@ class Subroutine(NamedTuple):
     locals: tuple[Declaration, ...]
     body: Block
     mentions: Mentions
-    intact: bool  # it has no syntax error, so nothing is missing from it
+    intact: bool  # no syntax error has cost it a statement or moved its end
     span: Span
 
 
@@ -140,6 +140,5 @@ class Class(NamedTuple):
     name: str
     variables: tuple[Declaration, ...]
     subroutines: tuple[Subroutine, ...]
-    intact: bool
     maybe_declared: frozenset[str]  # words of declarations that a syntax error made unreadable
     span: Span

@@ -1,190 +1,159 @@
-"""Jack's grammar, a method for each rule."""
+"""The grammar of a class, a method for each rule. The parser reports every syntax error that it can find."""
 
-from n2t_jack_compiler import nodes
-from n2t_jack_compiler.constants import integer_value, string_value
-from n2t_jack_compiler.cursor import DEEPEST_NESTING, Cursor, Derailed
-from n2t_jack_compiler.nodes import Block, Call, Declaration, Expression, Mentions, Name, Statement, Term
+from n2t_jack_compiler.cursor import Derailed
+from n2t_jack_compiler.nodes import Block, Class, Declaration, Mentions, Name, Subroutine
+from n2t_jack_compiler.statement_parser import StatementParser
 from n2t_jack_compiler.tokenizer import (
     CLASS_VARIABLE_KINDS,
-    IDENTIFIER,
-    INTEGER,
-    KEYWORD_CONSTANTS,
-    OPERATORS,
-    PRIMITIVE_TYPES,
-    STRING,
+    MEMBER_KEYWORDS,
+    STATEMENT_KEYWORDS,
     SUBROUTINE_KINDS,
     Tokens,
 )
 from n2t_shared.diagnostics import Report
 
 
-def parse(tokens: Tokens, report: Report) -> nodes.Class:
-    try:
-        return _Parser(tokens, report).class_()
-    except Derailed:
-        report.stop_on_errors()
-        raise
+def parse(tokens: Tokens, report: Report) -> Class:
+    """After a syntax error the tree holds what could be read, so that the rest can still be checked."""
+    return _ClassParser(tokens, report).class_()
 
 
-class _Parser(Cursor):
-    def class_(self) -> nodes.Class:
+class _ClassParser(StatementParser):
+    def class_(self) -> Class:
         """class: 'class' className '{' classVarDec* subroutineDec* '}'"""
-        self.expect("class")
-        name = self.name("the class's name")
-        self.expect("{")
-        variables, subroutines = [], []
-        while self.texts[self.at] in CLASS_VARIABLE_KINDS:
-            variables.append(self.declaration())
-        while self.texts[self.at] in SUBROUTINE_KINDS:
-            subroutines.append(self.subroutine())
-        self.expect("}")
-        self.expect("")
-        return nodes.Class(name.text, tuple(variables), tuple(subroutines), True, frozenset(), name.span)
+        name = self.class_header()
+        opening, closing = max(self.at - 1, 0), self.last_brace()
+        variables: list[Declaration] = []
+        subroutines: list[Subroutine] = []
+        while (text := self.texts[self.at]) and (text != "}" or self.at < closing):
+            if text in CLASS_VARIABLE_KINDS:
+                if subroutines:
+                    self.complain(f"'{text}' comes after a subroutine", "move it to the top of the class")
+                self.declaration(text, variables)
+            elif text in SUBROUTINE_KINDS:
+                subroutines += self.subroutine()
+            else:
+                self.stray_member(subroutines, closing)
+        if not self.accept("}"):
+            self.unclosed(opening)
+            _distrust_last(subroutines)
+        self.end_of_file()
+        maybe_declared = frozenset(self.maybe_declared)
+        return Class(name.text, tuple(variables), tuple(subroutines), maybe_declared, name.span)
 
-    def declaration(self) -> Declaration:
-        """classVarDec, varDec: ('static' | 'field' | 'var') type varName (',' varName)* ';'"""
-        kind, span = self.texts[self.at], self.take()
-        declared_type = self.type()
-        names = [self.name("a variable's name")]
-        while self.accept(","):
-            names.append(self.name("a variable's name"))
-        self.expect(";")
-        return Declaration(kind, declared_type, tuple(names), span)
+    def class_header(self) -> Name:
+        try:
+            self.expect("class")
+            name = self.name("the class's name")
+            self.expect("{")
+        except Derailed:
+            self.skip_to(MEMBER_KEYWORDS | {"{"})
+            self.accept("{")
+            name = Name(self.spans[0].source.stem, self.spans[0])
+        return name
 
-    def type(self) -> Name:
-        """type: 'int' | 'char' | 'boolean' | className"""
-        text = self.texts[self.at]
-        return Name(text, self.take()) if text in PRIMITIVE_TYPES else self.name("a type")
+    def last_brace(self) -> int:
+        """Where the class should end: at the last closing brace before any second class."""
+        end = len(self.texts)
+        if self.texts.count("class") > 1:
+            starts = (at for at in range(self.at, end) if self.texts[at - 1 : at + 1] == ["}", "class"])
+            end = next(starts, end)
+        return next((at for at in reversed(range(end)) if self.texts[at] == "}"), end)
 
-    def subroutine(self) -> nodes.Subroutine:
-        kind = self.texts[self.at]
-        self.take()
-        return_type = Name("void", self.take()) if self.texts[self.at] == "void" else self.type()
-        name = self.name("the subroutine's name")
-        self.expect("(")
-        parameters = []
-        while self.texts[self.at] != ")":
-            if parameters:
-                self.expect(",")
-            t = self.type()
-            parameters.append(Declaration("argument", t, (self.name("a name"),), t.span))
-        self.expect(")")
-        self.expect("{")
-        self.mentions = Mentions([], [], [], [])
-        variables = []
-        while self.texts[self.at] == "var":
-            variables.append(self.declaration())
-        body = self.statements(0)
-        return nodes.Subroutine(
-            kind,
-            return_type,
-            name.text,
-            tuple(parameters),
-            tuple(variables),
-            body,
-            self.mentions,
-            True,
-            name.span,
-        )
+    def subroutine(self) -> list[Subroutine]:
+        """subroutineDec: kind ('void' | type) subroutineName '(' parameterList ')' subroutineBody
 
-    def block(self, depth: int) -> Block:
-        self.expect("{")
-        return self.statements(depth + 1)
-
-    def statements(self, depth: int) -> Block:
-        statements = []
-        while self.texts[self.at] != "}":
-            statements.append(self.statement(depth))
-        return Block(tuple(statements), self.take())
-
-    def statement(self, depth: int) -> Statement:
-        text = self.texts[self.at]
-        if text not in ("let", "do", "if", "while", "return"):
-            raise self.expected("a statement")
-        span = self.take()
-        if text == "let":
-            target = self.variable(self.name("a variable"), depth)
-            self.expect("=")
-            value = self.expression(depth)
-            self.expect(";")
-            return nodes.Let(target, value, span)
-        if text == "do":
-            call = self.call(self.name("a call"), depth)
-            self.expect(";")
-            return nodes.Do(call, span)
-        if text == "return":
-            result = None if self.texts[self.at] == ";" else self.expression(depth)
-            self.expect(";")
-            return nodes.Return(result, span)
-        self.expect("(")
-        condition = self.expression(depth)
-        self.expect(")")
-        body = self.block(depth)
-        if text == "while":
-            return nodes.While(condition, body, span)
-        return nodes.If(condition, body, self.block(depth) if self.accept("else") else None, span)
-
-    def expression(self, depth: int) -> Expression:
-        """expression: term (op term)*"""
-        first = self.term(depth)
-        if self.texts[self.at] not in OPERATORS:
-            return first
-        steps = []
-        while (operator := self.texts[self.at]) in OPERATORS:
-            span = self.take()
-            steps.append(nodes.Step(operator, self.term(depth), span))
-        chain = nodes.Chain(first, tuple(steps), span)
-        if len(steps) > 1:
-            self.mentions.chains.append(chain)
-        return chain
-
-    def term(self, depth: int) -> Term:
-        """term: constant | variable | subroutineCall | '(' expression ')' | unaryOp term"""
-        if depth > DEEPEST_NESTING:
-            raise self.too_deep()
-        at = self.at
-        text, span = self.texts[at], self.spans[at]
-        kind = self.kinds[text]
-        self.at = at + 1
-        if kind == IDENTIFIER:
-            if self.texts[at + 1] in (".", "("):
-                return self.call(Name(text, span), depth)
-            return self.variable(Name(text, span), depth)
-        if kind == INTEGER:
-            return nodes.Integer(integer_value(text, span, self.report), span)
-        if text == "(":
-            inner = self.expression(depth + 1)
+        The list is empty if the heading cannot be read.
+        """
+        start = self.at
+        kind = self.texts[start]
+        try:
+            self.take()
+            return_type = Name("void", self.take()) if self.texts[self.at] == "void" else self.type()
+            name = self.name("the subroutine's name")
+            self.expect("(")
+            parameters = self.parameter_list()
             self.expect(")")
-            return nodes.Group(inner, span)
-        if text in ("-", "~"):
-            return nodes.Unary(text, self.term(depth + 1), span)
-        if text in KEYWORD_CONSTANTS:
-            constant = nodes.KeywordConstant(text, span)
-            if text == "this":
-                self.mentions.this.append(constant)
-            return constant
-        if kind == STRING:
-            return nodes.String(string_value(text, span, self.report), span)
-        self.at = at
-        raise self.expected("an expression")
+            if self.texts[self.at] not in STATEMENT_KEYWORDS | {"{", "var"}:
+                raise self.expected("'{'")
+        except Derailed:
+            self.skip_member(start)
+            return []
+        variables, body = self.subroutine_body()
+        intact = self.last_loss_at <= start
+        return [
+            Subroutine(
+                kind, return_type, name.text, parameters, variables, body, self.mentions, intact, name.span
+            )
+        ]
 
-    def variable(self, name: Name, depth: int) -> Name | nodes.Element:
-        """variable: varName ('[' expression ']')?"""
-        self.mentions.variables.append(name)
-        if not self.accept("["):
-            return name
-        subscript = self.expression(depth + 1)
-        self.expect("]")
-        return nodes.Element(name, subscript, name.span)
+    def parameter_list(self) -> tuple[Declaration, ...]:
+        """parameterList: (type varName (',' type varName)*)?"""
+        parameters: list[Declaration] = []
+        while self.accept(",") if parameters else self.texts[self.at] not in (")", "{"):
+            declared_type = self.type()
+            name = self.name("a parameter's name")
+            parameters.append(Declaration("argument", declared_type, (name,), declared_type.span))
+        return tuple(parameters)
 
-    def call(self, first: Name, depth: int) -> Call:
-        """subroutineCall: ((className | varName) '.')? subroutineName '(' expressionList ')'"""
-        receiver, name = (first, self.name("a subroutine's name")) if self.accept(".") else (None, first)
-        self.expect("(")
-        arguments = [] if self.texts[self.at] == ")" else [self.expression(depth + 1)]
-        while self.accept(","):
-            arguments.append(self.expression(depth + 1))
-        self.expect(")")
-        call = Call(receiver, name.text, tuple(arguments), name.span)
-        self.mentions.calls.append(call)
-        return call
+    def subroutine_body(self) -> tuple[tuple[Declaration, ...], Block]:
+        """subroutineBody: '{' varDec* statements '}'"""
+        if not self.accept("{"):
+            self.expected("'{'")
+            self.spare_closing_braces -= 1
+        opening = self.at - 1
+        self.mentions = Mentions([], [], [], [])
+        variables: list[Declaration] = []
+        while self.texts[self.at] == "var":
+            self.declaration("var", variables)
+        return tuple(variables), self.statements(opening, 0)
+
+    def stray_member(self, subroutines: list[Subroutine], closing: int) -> None:
+        start = self.at
+        text = self.texts[start]
+        if text in STATEMENT_KEYWORDS or text in ("}", "else"):
+            if text == "}":
+                self.complain(
+                    "this '}' ends the class, but more follows", "remove it, or add the '{' that it closes"
+                )
+            else:
+                hint = "there may be a '}' too many, or a '{' too few, above it" if subroutines else None
+                self.complain(f"'{text}' is outside any subroutine", hint)
+            _distrust_last(subroutines)
+            self.spare_closing_braces -= 1
+            self.skip_to(MEMBER_KEYWORDS)
+            self.at = min(self.at, max(closing, start + 1))
+            return
+        if text == "var":
+            self.complain("'var' is outside any subroutine", "a class's variables are 'field' or 'static'")
+        else:
+            self.expected("'field', 'static', 'constructor', 'function' or 'method'")
+        if self.texts[start + 1] in MEMBER_KEYWORDS:
+            self.at += 1
+        else:
+            self.skip_member(start)
+
+    def skip_member(self, start: int) -> None:
+        """Pass over a broken heading. Its body is still read, for the errors that it holds."""
+        self.skip_construct(start)
+        self.excuse_names(start)
+        if self.texts[self.at] in STATEMENT_KEYWORDS | {"{", "var"} and "(" in self.texts[start : self.at]:
+            self.last_fault_at = self.at
+            self.subroutine_body()
+
+    def end_of_file(self) -> None:
+        text = self.texts[self.at]
+        if text.startswith("/*"):
+            from n2t_jack_compiler.syntax_errors import unclosed_comment
+
+            self.report.extend([unclosed_comment(self.spans[self.at])._replace(severity="warning")])
+        elif text == "class":
+            self.complain("a file holds only one class", "move this one to a file of its own name")
+        elif text:
+            self.expected("nothing after the class's last '}'")
+
+
+def _distrust_last(subroutines: list[Subroutine]) -> None:
+    """With a brace too many or too few, the subroutine before may have ended in the wrong place."""
+    if subroutines:
+        subroutines[-1] = subroutines[-1]._replace(intact=False)

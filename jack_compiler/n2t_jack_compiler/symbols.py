@@ -40,19 +40,20 @@ class SymbolTable(NamedTuple):
     tree: Class
     own: list[Symbol]  # the statics and fields, in order
     scopes: list[Scope]
+    fields: dict[str, Symbol]
 
 
 def symbol_table(tree: Class) -> SymbolTable:
     own = _numbered(tree.variables, 0)
-    statics = _by_name(own, "static")
-    members = statics | _by_name(own, "field")
+    statics, fields = _by_name(own, "static"), _by_name(own, "field")
+    members = statics | fields
     scopes = []
     for subroutine in tree.subroutines:
         symbols = _numbered(subroutine.parameters + subroutine.locals, int(subroutine.kind == "method"))
         variables = _by_name(symbols, "var") | _by_name(symbols, "argument")
         outer = statics if subroutine.kind == "function" else members
         scopes.append(Scope(tree.name, subroutine, symbols, variables, outer))
-    return SymbolTable(tree, own, scopes)
+    return SymbolTable(tree, own, scopes, fields)
 
 
 def _numbered(declarations: Iterable[Declaration], first_argument: int) -> list[Symbol]:

@@ -41,9 +41,10 @@ _TOKEN = re.compile(
     ( [\0- ]*+ (?: (?: //[^\n]*+ | /\*.*?\*/ | [\s\u200b\ufeff] ) [\0- ]*+ )*+ )
     ( [0-9]++ (?:\.[0-9]*+)?  # the official compiler reads a fraction, and drops it
     | \w++
-    | "(?: [^"\\\n] | \\[^\n] )*+"  # it also knows escapes, which the book does not
+    | "(?: [^"\\\n] | \\. )*+"  # it also knows escapes, which the book does not
     | "[^"\n]*+"?
     | /\*.*  # a comment that is never closed
+    | '\\?[^\n]'  # a character constant, which Jack lacks
     | .
     | \Z )
     """,
@@ -57,6 +58,10 @@ class Tokens(NamedTuple):
     texts: list[str]  # the last is empty, for the end of the file
     spans: list[Span]
     kinds: dict[str, str]  # by text
+
+    def starts_line(self, at: int) -> bool:
+        source, start, _ = self.spans[at]
+        return at == 0 or source.text.find("\n", self.spans[at - 1].end, start) >= 0
 
 
 def tokenize(source: Source) -> Tokens:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from n2t_jack_compiler import nodes
 from n2t_jack_compiler.constants import between_quotes
-from n2t_jack_compiler.tokenizer import STRING, Tokens
+from n2t_jack_compiler.tokenizer import END, STRAY, STRING, Tokens
 from n2t_shared.source import Span
 
 DEEPEST_INDENT = 100  # so that the size of the XML stays in proportion to the source
@@ -15,8 +15,8 @@ _ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 _ESCAPES.update(dict.fromkeys(_NOT_IN_XML, "\ufffd"))
 
 
-def tokens_xml(tokens: Tokens, attributes: Mapping[Span, str]) -> str:
-    return "\n".join(["<tokens>", *_leaves(tokens, attributes), "</tokens>", ""])
+def tokens_xml(tokens: Tokens) -> str:
+    return "\n".join(["<tokens>", *_leaves(tokens, {}), "</tokens>", ""])
 
 
 def tree_xml(tree: nodes.Class, tokens: Tokens, attributes: Mapping[Span, str]) -> str:
@@ -27,8 +27,7 @@ def tree_xml(tree: nodes.Class, tokens: Tokens, attributes: Mapping[Span, str]) 
 
 def _leaves(tokens: Tokens, attributes: Mapping[Span, str]) -> Iterator[str]:
     for text, span in zip(tokens.texts, tokens.spans, strict=True):
-        if text:
-            kind = tokens.kinds[text]
+        if (kind := tokens.kinds[text]) not in (STRAY, END):
             content = (between_quotes(text) if kind == STRING else text).translate(_ESCAPES)
             yield f"<{kind}{attributes.get(span, '')}> {content} </{kind}>"
 
