@@ -25,7 +25,7 @@ def disassemble(rom: Rom, report: Report) -> str:
         elif text := decode(word):
             lines.append(f"    {text}\n")
         else:
-            hint = "a C-instruction starts with 111, and its next seven bits are one of the book's 28 computations"
+            hint = "a C-instruction starts with 111 and then one of the book's 28 computations"
             report.error("Hack assembly has no way to write this word", rom.place(address), hint)
     report.stop_on_errors()
     return "".join(lines)

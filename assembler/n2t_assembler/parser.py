@@ -108,7 +108,7 @@ def _address(code: str, start: int, end: int) -> Instruction:
         hint = f"load @{digits}, then negate it with A=-A or D=-A"
         raise _Mistake(f"an A-instruction cannot hold the negative number {text}", start, end, hint)
     if len(digits) > 5 or int(digits) > LARGEST_CONSTANT:
-        hint = f"the largest is {LARGEST_CONSTANT}; for a word with the top bit set, load its complement and use !A"
+        hint = f"the largest is {LARGEST_CONSTANT}; for more, load the complement and use !A"
         raise _Mistake(f"{text} does not fit in an A-instruction", start, end, hint)
     return int(digits)
 

@@ -19,7 +19,7 @@ def resolve(assembly: Assembly, report: Report) -> MachineCode:
     addresses = PREDEFINED | {name: label.address for name, label in assembly.labels.items()}
     variables: dict[str, int] = {}
     first_uses: dict[str, int] = {}
-    words = []
+    words: list[int] = []
     for instruction in assembly.instructions:
         if isinstance(instruction, str):
             if instruction not in addresses:

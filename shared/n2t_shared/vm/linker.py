@@ -7,6 +7,7 @@ from n2t_shared.diagnostics import Report, SourceError, did_you_mean
 from n2t_shared.files import files_in, find_inputs
 from n2t_shared.source import read_source, stem_of
 from n2t_shared.vm.commands import Command, Function, Program, VMFile, class_of
+from n2t_shared.vm.flow import possible_calls
 from n2t_shared.vm.parser import name_span, parse
 
 OS_CLASSES = ("Array", "Keyboard", "Math", "Memory", "Output", "Screen", "String", "Sys")
@@ -74,7 +75,7 @@ class _Linker:
         if MAIN in self.functions and not boots:
             self.report.error(f"there is no {BOOT} to start {MAIN}", hint=self._why_undefined(BOOT))
         reachable = self._reachable() if boots else set(self.functions)
-        self._check_calls(reachable, boots)
+        self._check_calls(boots)
         self._check_initialised(reachable)
         self.report.stop_on_errors()
         files = sorted(self.files, key=lambda file: (file.supplied, file.supplied and file.name))
@@ -110,12 +111,15 @@ class _Linker:
                     waiting.append(call.name)
         return found
 
-    def _check_calls(self, reachable: set[str], boots: bool) -> None:
+    def _check_calls(self, boots: bool) -> None:
+        if all(call.name in self.functions for file in self.files for call in calls(file.functions)):
+            return
+        possible = possible_calls(self.functions, BOOT)
         told: set[tuple[str, bool]] = set()
         for file in self.files:
             for function in file.functions:
-                live = function.name in reachable or not boots
                 for call in calls([function]):
+                    live = call in possible or not boots
                     if call.name in self.functions or (call.name, live) in told:
                         continue
                     told.add((call.name, live))

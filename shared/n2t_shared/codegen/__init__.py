@@ -1,0 +1,1 @@
+"""One small integer IR, and its two printers: Python source and WebAssembly."""

@@ -1,0 +1,46 @@
+"""Facts about memory cells, and which of them an access can disturb."""
+
+from typing import Generic, TypeVar
+
+from n2t_shared.codegen.ir import Value
+
+Fact = TypeVar("Fact")
+
+
+class Cells(Generic[Fact]):
+    """Two addresses with one base are one cell or two for certain; otherwise only their ranges tell."""
+
+    __slots__ = ("by_base",)
+
+    def __init__(self, by_base: dict[int, dict[int, tuple[Fact, int, int]]] | None = None) -> None:
+        self.by_base = by_base or {}
+
+    def copy(self) -> "Cells[Fact]":
+        return Cells({base: dict(cells) for base, cells in self.by_base.items()})
+
+    def get(self, address: Value) -> Fact | None:
+        cells = self.by_base.get(address[0])
+        entry = cells and cells.get(address[1])
+        return entry[0] if entry else None
+
+    def put(self, address: Value, low: int, high: int, fact: Fact) -> None:
+        self.by_base.setdefault(address[0], {})[address[1]] = (fact, low, high)
+
+    def forget(self, address: Value, low: int, high: int) -> None:
+        """Drop the facts of every cell that this address may be."""
+        for base, cells in self.by_base.items():
+            if base == address[0]:
+                cells.pop(address[1], None)
+            elif cells:
+                for offset in [at for at, (_, first, last) in cells.items() if first <= high and low <= last]:
+                    del cells[offset]
+
+    def common(self, other: "Cells[Fact]") -> "Cells[Fact]":
+        """The facts of the cells that both know, with a range that holds for either."""
+        both: Cells[Fact] = Cells()
+        for base, cells in self.by_base.items():
+            others = other.by_base.get(base, {})
+            for offset in cells.keys() & others.keys():
+                (fact, low, high), (_, first, last) = cells[offset], others[offset]
+                both.put((base, offset), min(low, first), max(high, last), fact)
+        return both

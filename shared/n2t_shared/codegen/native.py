@@ -1,0 +1,48 @@
+"""The native tier: wasmtime turns routines into machine code. Importing this takes about 50 ms."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import wasmtime
+
+from n2t_shared.codegen.ir import Routine
+from n2t_shared.codegen.wasm_printer import FIRST_BYTE, wasm_module
+
+MOST_FUEL = (1 << 31) - 1  # for one call
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.wasm_tail_call = True
+    return wasmtime.Engine(config)
+
+
+def compile_module(routines: Sequence[Routine], cell_count: int, first: bool) -> wasmtime.Module:
+    """Another thread may do this while code runs: wasmtime releases the interpreter's lock."""
+    return wasmtime.Module(_engine(), wasm_module(routines, cell_count, first))
+
+
+class NativeCode:
+    """Machine code and the memory that it works on, which starts as a copy of the one given."""
+
+    def __init__(self, first_module: wasmtime.Module, memory: memoryview) -> None:
+        self._store = wasmtime.Store(_engine())
+        exports = wasmtime.Instance(self._store, first_module, []).exports(self._store)
+        run, wasm_memory = exports["run"], exports["memory"]
+        assert isinstance(run, wasmtime.Func) and isinstance(wasm_memory, wasmtime.Memory)
+        self._run = run
+        self._imports = [wasm_memory, exports["table"]]
+        buffer = wasm_memory.get_buffer_ptr(self._store, memory.nbytes, FIRST_BYTE)
+        buffer.store = self._store  # type: ignore[attr-defined]  # no view may outlive the memory
+        self.memory = memoryview(buffer).cast("B").cast("H")
+        self.memory[:] = memory
+
+    def add(self, later_module: wasmtime.Module) -> None:
+        wasmtime.Instance(self._store, later_module, self._imports)
+
+    def run(self, pc: int, fuel: int) -> tuple[int, int]:
+        """Run from a routine's entry until one returns to the host. Gives the outcome and the fuel left."""
+        packed = self._run(self._store, pc, fuel)
+        assert isinstance(packed, int)
+        return packed & 0xFFFFFFFF, packed >> 32

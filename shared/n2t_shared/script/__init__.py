@@ -1,0 +1,1 @@
+"""Test scripts: one parser and one runner for all three simulators."""

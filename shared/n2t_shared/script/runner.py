@@ -1,0 +1,282 @@
+"""Runs one script on one simulator."""
+
+import operator
+import os
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+
+from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted
+from n2t_shared.files import discard, require_file, with_extension, write_whole
+from n2t_shared.script.columns import Column, parse_column, row
+from n2t_shared.script.comparison import Comparison, ComparisonFailure
+from n2t_shared.script.output_file import output_path
+from n2t_shared.script.parser import Command, Repeat, Script, While
+from n2t_shared.script.values import assignment, parse_number
+from n2t_shared.simulation.options import RunOptions, apply_settings
+from n2t_shared.simulation.simulator import Simulator, Word
+from n2t_shared.source import Span, read_source
+
+PASSED = "End of script - Comparison ended successfully"
+ENDED = "End of script"
+STOPPED = "Script reached a '!' terminator"
+
+MOST_PASSES = 2_000_000  # of an open-ended loop that goes command by command
+WATCHED_PASSES = 1024  # after each power of two, so many passes are checked for a repeated state
+_COMPARISONS: dict[str, Callable[..., bool]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+
+Action = Callable[[], object]
+
+
+class _Stop(Exception):
+    """The script ends here, with this message."""
+
+
+def default_program(script: Script, simulator: type[Simulator]) -> str:
+    stem = os.path.splitext(script.source.path)[0]
+    shorter = script.source.stem.rpartition("-")[0]
+    return simulator.default_program(
+        [stem, *([os.path.join(os.path.dirname(stem), shorter)] if shorter else [])]
+    )
+
+
+def default_compare_file(script: Script) -> str | None:
+    path = with_extension(script.source.path, ".cmp")
+    return path if not script.commands("compare-to") and os.path.isfile(path) else None
+
+
+class Runner:
+    def __init__(self, script: Script, simulator: Simulator, options: RunOptions) -> None:
+        self.script = script
+        self.simulator = simulator
+        self.options = options
+        # Runs so many cycles (None: for ever) in a display, and tells if that is still open.
+        self.watch: Callable[[int | None], bool] | None = None
+        self.folder = os.path.dirname(script.source.path)
+        self.loaded = False
+        self.actions: dict[Span, Action] = {}
+        self.output_list: Command | None = None
+        self.columns: list[Column] = []
+        self.comparison: Comparison | None = None
+        self.outputs: dict[str, list[str]] = {}
+        self.lines: list[str] | None = None  # of the current output file
+        self.keys = iter(options.keys)
+        self.key_down = 0
+
+    def run(self) -> str:
+        """Give the official closing message, or raise InputError."""
+        paths = [
+            output_path(self.script, command.words[1]) for command in self.script.commands("output-file")
+        ]
+        try:
+            return self._run()
+        except ComparisonFailure as failure:
+            if failure.wrong_columns:
+                failure.diagnostics += self._likely_causes(failure.wrong_columns)
+            raise
+        finally:
+            for path in dict.fromkeys(paths):
+                if path in self.outputs:
+                    write_whole(path, "".join(line + os.linesep for line in self.outputs[path]))
+                else:
+                    discard(path)
+
+    def _run(self) -> str:
+        if path := default_compare_file(self.script):
+            self.comparison = Comparison(read_source(path))
+        if self.script.steps and not self.script.commands("load"):
+            self._load(default_program(self.script, type(self.simulator)), None)
+        message, hint = PASSED, None
+        try:
+            for step in self.script.steps:
+                if isinstance(step, Command):
+                    self._do(step)
+                elif isinstance(step, Repeat):
+                    self._repeat(step)
+                else:
+                    self._while(step)
+        except _Stop as stop:
+            message, hint = stop.args
+        if self.comparison:
+            self.comparison.finish(hint)
+        return ENDED if message == PASSED and not self.comparison else message
+
+    def _do(self, command: Command) -> None:
+        action = self.actions.get(command.span)
+        if action is None:
+            action = self.actions[command.span] = self._action(command)
+        action()
+        if command.terminator == "!":
+            raise _Stop(STOPPED, f"the '!' at {command.span.place} stopped it")
+
+    def _action(self, command: Command) -> Action:
+        operands = command.words[1:]
+        path = os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
+        match command.name:
+            case "load":
+                return lambda: self._load(path, command.words[-1].span)
+            case "output-file":
+                return lambda: self._open_output(path)
+            case "compare-to":
+                return lambda: self._compare_to(path, operands[0].span)
+            case "output-list":
+                return lambda: self._start_table(command)
+            case "output":
+                return lambda: self._output(command.span)
+            case "echo" | "clear-echo" | "breakpoint" | "clear-breakpoints":
+                return lambda: None  # these speak to someone who steps through the script
+            case "set":
+                return assignment(self._loaded(command.span), *operands)
+        action = self._loaded(command.span).action(command.words)
+        if action is None:
+            raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
+        return action
+
+    def _loaded(self, span: Span) -> Simulator:
+        if not self.loaded:
+            raise SourceError("nothing is loaded yet", span, "put the 'load' command before this one")
+        return self.simulator
+
+    def _load(self, path: str, span: Span | None) -> None:
+        self.simulator.load(path, span)
+        self.loaded = True
+        self.actions.clear()
+        apply_settings(self.simulator, self.options)
+        if self.output_list:
+            self._bind_columns(self.output_list)
+
+    def _open_output(self, path: str) -> None:
+        self.lines = self.outputs[path] = []
+
+    def _compare_to(self, path: str, span: Span | None) -> None:
+        if self.comparison:
+            self.comparison.finish()
+        self.comparison = Comparison(read_source(require_file(path, span)))
+
+    def _bind_columns(self, output_list: Command) -> None:
+        variable = self._loaded(output_list.span).variable
+        columns = map(parse_column, output_list.words[1:])
+        self.columns = [Column(name, form, variable(name)) for name, form in columns]
+        self.output_list = output_list
+
+    def _start_table(self, output_list: Command) -> None:
+        self._bind_columns(output_list)
+        self._print([column.header() for column in self.columns], output_list.span)
+
+    def _output(self, span: Span) -> None:
+        if not self.columns:
+            raise SourceError("there are no columns to output", span, "put an 'output-list' before this")
+        self._print([column.cell() for column in self.columns], span)
+        if self.key_down:
+            self.key_down = 0
+            self.simulator.press(0)
+
+    def _print(self, cells: list[str], span: Span) -> None:
+        if self.lines is not None:
+            self.lines.append(row(cells))
+        if self.comparison:
+            self.comparison.check(cells, self.columns, span)
+
+    def _cycles_in(self, loop: Repeat | While) -> int:
+        if any(len(command.words) > 1 or command.terminator == "!" for command in loop.body):
+            return 0
+        return self._loaded(loop.span).cycles_in([command.name for command in loop.body])
+
+    def _advance(self, cycles: int | None) -> None:
+        if self.watch:
+            if not self.watch(cycles):
+                raise _Stop(ENDED, "the window was closed first")
+        elif cycles:
+            self.simulator.advance(cycles)
+
+    def _repeat(self, loop: Repeat) -> None:
+        cycles = self._cycles_in(loop)
+        if loop.times and cycles:
+            self._advance(loop.times * cycles)
+        elif loop.times:
+            for _ in range(loop.times):
+                self._pass(loop)
+        elif cycles and (self.watch or self.options.cycles is not None):
+            self._advance(self.options.cycles)
+            raise _Stop(ENDED, "its endless loop was cut short")
+        elif cycles:
+            hint = "give --window to play it, or --cycles N to run it for a while"
+            raise SourceError("this loop never ends, and nobody is there to stop it", loop.span, hint)
+        else:
+            for _ in self._open_ended(loop, timed=bool(self.comparison)):
+                self._pass(loop)
+
+    def _pass(self, loop: Repeat | While) -> None:
+        for command in loop.body:
+            self._do(command)
+
+    def _while(self, loop: While) -> None:
+        left, right = self._operand(loop.left, loop), self._operand(loop.right, loop)
+        if isinstance(left(), str) != isinstance(right(), str):
+            raise SourceError("this compares a number with text", loop.span)
+        compare = _COMPARISONS[loop.op]
+        if not compare(left(), right()):
+            return
+        if not self.key_down and (stroke := next(self.keys, None)):
+            self.key_down = stroke.key
+            self.simulator.press(stroke.key)
+        for _ in self._open_ended(loop, timed="time" in (loop.left.text, loop.right.text)):
+            self._pass(loop)
+            if not compare(left(), right()):
+                return
+
+    def _operand(self, word: Word, loop: While) -> Callable[[], int | str]:
+        if (number := parse_number(word.text)) is not None:
+            return lambda: number
+        try:
+            return self._loaded(loop.span).variable(word).get
+        except InputError:
+            other = loop.right if word is loop.left else loop.left
+            if not self.loaded or parse_number(other.text) is not None:
+                raise
+            if not isinstance(self.simulator.variable(other).get(), str):
+                raise
+            return lambda: word.text  # text to compare a text variable with, such as a function's name
+
+    def _open_ended(self, loop: Repeat | While, timed: bool) -> Iterator[None]:
+        """Yield for each pass, until the loop proves endless. A `timed` one depends on more than state."""
+        simulator = self._loaded(loop.span)
+        start, checkpoint, landmark = simulator.time, 1, None
+        for passes in count(1):
+            yield
+            if self.watch:
+                self._advance(0)
+                continue
+            if passes == checkpoint:
+                checkpoint, landmark = 2 * checkpoint, simulator.state()
+            elif not timed and passes - checkpoint // 2 <= WATCHED_PASSES and simulator.state() == landmark:
+                raise self._endless(loop, "this loop never ends: nothing changes any more", self._key_hint())
+            if self.options.cycles is None:
+                exhausted = passes >= MOST_PASSES
+            else:
+                exhausted = max(passes, simulator.time - start) >= self.options.cycles
+            if exhausted:
+                claim = f"this loop has not ended after {passes:,} passes"
+                raise self._endless(loop, claim, f"--cycles N sets how many {simulator.unit}s it may take")
+
+    def _key_hint(self) -> str:
+        if self.key_down:
+            return f"key {self.key_down} is down, but the loop's condition does not change"
+        used = (
+            f"its {counted(len(self.options.keys), 'key')} went to earlier loops" if self.options.keys else ""
+        )
+        return "if it waits for a key, name the keys in order, as in --keys K,Y" + (used and f"; {used}")
+
+    def _endless(self, loop: Repeat | While, claim: str, hint: str) -> InputError:
+        failure = self.simulator.failure()
+        return InputError([Diagnostic(claim, loop.span, hint), *([failure] if failure else [])])
+
+    def _likely_causes(self, columns: Sequence[str]) -> list[Diagnostic]:
+        failure = self.simulator.failure()
+        return [failure] if failure else self.simulator.likely_causes(columns)

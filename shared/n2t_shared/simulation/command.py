@@ -1,0 +1,56 @@
+"""The command line of a simulator: scripts, or one program."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from n2t_shared.command_line import FAILED
+from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.files import folder_name, has_extension, require_file
+from n2t_shared.rom_loader import RomLoader
+from n2t_shared.script.batch import find_jobs, run_jobs
+from n2t_shared.script.language import PROGRAMS
+from n2t_shared.simulation.options import run_options
+from n2t_shared.simulation.simulator import Context, Simulator
+
+
+def simulate(
+    parser: ArgumentParser,
+    arguments: Namespace,
+    report: Report,
+    kind: type[Simulator],
+    is_program_folder: Callable[[str], bool] = lambda _: False,
+) -> int:
+    """Run the scripts in `arguments.paths`, or the one program that it names."""
+    paths, options = arguments.paths, run_options(arguments)
+    jobs = []
+    for path in paths:
+        is_folder = os.path.isdir(path)
+        found = find_jobs(path, kind.name) if is_folder or has_extension(path, ".tst") else []
+        jobs += found
+        if found or (is_folder and len(paths) > 1 and not is_program_folder(path)):
+            continue
+        _require_program(path, kind, is_program_folder)
+        if len(paths) > 1:
+            parser.error(f"{path} is a program, and only one program can run at a time")
+        from n2t_shared.simulation.plain_run import run_program
+
+        simulator = kind(Context(report, options.builtin, RomLoader(), None))
+        simulator.load(path, None)
+        run_program(simulator, folder_name(path), options)
+        return 0
+    if not jobs:
+        raise SourceError(f"there is no {kind.name} script in {', '.join(paths)}")
+    if len(jobs) > 1 and (options.screenshot or options.window or options.terminal):
+        parser.error("--screenshot, --window and --terminal take one script")
+    return 0 if run_jobs(jobs, kind, options) else FAILED
+
+
+def _require_program(path: str, kind: type[Simulator], is_program_folder: Callable[[str], bool]) -> None:
+    if os.path.isdir(path):
+        if not is_program_folder(path):
+            raise SourceError(f"there is no {kind.name} script in {path}")
+    elif not has_extension(require_file(path), *PROGRAMS[kind.name]):
+        others = [tool for tool, extensions in PROGRAMS.items() if has_extension(path, *extensions)]
+        claim = f"{path} is not a .tst or {' or '.join(PROGRAMS[kind.name])} file"
+        raise SourceError(claim, hint=f"run: {others[0]} {path}" if others else None)

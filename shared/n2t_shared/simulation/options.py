@@ -1,0 +1,122 @@
+"""The options that all three simulators take."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from n2t_shared.display import printable
+from n2t_shared.files import has_extension
+from n2t_shared.script.values import assignment
+from n2t_shared.simulation.keyboard import Stroke, parse_keys
+from n2t_shared.simulation.simulator import Simulator, Word
+
+FULL_SPEED = 0
+
+
+class RunOptions(NamedTuple):
+    builtin: list[str]
+    keys: list[Stroke]
+    cycles: int | None
+    settings: list[tuple[str, str]]
+    printed: list[str]
+    screenshot: str | None
+    speed: int | None  # cycles a second, or FULL_SPEED; None for the default
+    headless: bool
+    window: bool
+    terminal: bool
+
+
+def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help: str | None) -> None:
+    add = parser.add_argument
+    units = f"{kind.unit}s"
+    keys_help = "keys to press in order: K,Y or left,space; timed, KEY[@START][:HOLD], as in left@2s:500ms"
+    add("--keys", type=lambda text: parse_keys(text, kind.nominal_rate), default=[], help=keys_help)
+    add(
+        "--cycles", metavar="N", type=_count, help=f"run a program for N {units}; bound a script's open loops"
+    )
+    add(
+        "--set",
+        dest="settings",
+        metavar="NAME=VALUE",
+        type=_setting,
+        action="append",
+        default=[],
+        help=_SET_HELP,
+    )
+    add("--print", dest="printed", metavar="NAME", type=_names, action="extend", default=[], help=_PRINT_HELP)
+    add("--screenshot", metavar="F.png", type=_png, help="save the screen at the end")
+    add(
+        "--speed", metavar="HZ|max", type=_speed, help=f"{units} a second; in a window, {kind.nominal_rate:,}"
+    )
+    view = parser.add_mutually_exclusive_group().add_argument
+    view("--headless", action="store_true", help="open no window, and run at full speed")
+    view("--window", action="store_true", help="open a window, even for a script")
+    view("--terminal", action="store_true", help="draw the screen in this terminal")
+    parser.set_defaults(builtin=[])
+    if builtin_help:
+        add("--builtin", metavar="NAMES", type=_names, action="extend", default=[], help=builtin_help)
+
+
+_SET_HELP = "set a script variable after loading, as in 'RAM[0]=5'"
+_PRINT_HELP = "print a script variable at the end: 'RAM[2]', 'RAM[0..4]'"
+
+
+def run_options(arguments: Namespace) -> RunOptions:
+    return RunOptions(*(getattr(arguments, field) for field in RunOptions._fields))
+
+
+def apply_settings(simulator: Simulator, options: RunOptions) -> None:
+    for name, value in options.settings:
+        assignment(simulator, Word(name, None), Word(value, None))()
+    for name in options.printed:
+        simulator.variable(Word(name, None))  # a misspelt name should not wait for the end of a long run
+
+
+def show_results(simulator: Simulator, options: RunOptions) -> None:
+    if options.screenshot:
+        from n2t_shared.simulation.picture import save_screenshot
+
+        save_screenshot(simulator.screen(), options.screenshot)
+    for name in options.printed:
+        print(printable(f"{name}={simulator.variable(Word(name, None)).get()}"))
+
+
+def _count(text: str) -> int:
+    match = re.fullmatch(r"([0-9][0-9_,]{0,24})([kMG]?)", text)
+    if not match:
+        raise ArgumentTypeError(f"'{text}' is not a count, such as 5000 or 20M")
+    return int(re.sub("[_,]", "", match[1])) * {"": 1, "k": 10**3, "M": 10**6, "G": 10**9}[match[2]]
+
+
+def _speed(text: str) -> int:
+    if text == "max":
+        return FULL_SPEED
+    if not (speed := _count(text)):
+        raise ArgumentTypeError("the speed must be at least 1, or max")
+    return speed
+
+
+def _png(path: str) -> str:
+    if not has_extension(path, ".png"):
+        raise ArgumentTypeError(f"'{path}' does not end in .png")
+    return path
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def _names(text: str) -> Iterator[str]:
+    """Names between commas, where RAM[0..2] stands for three."""
+    for name in map(str.strip, text.split(",")):
+        if match := re.fullmatch(
+            r"((?:RAM|ROM|Screen|temp|local|argument|this|that)\w*)\[(\d{1,5})\.\.(\d{1,5})\]", name
+        ):
+            first, last = sorted((int(match[2]), int(match[3])))
+            yield from (f"{match[1]}[{index}]" for index in range(first, last + 1))
+        else:
+            yield name

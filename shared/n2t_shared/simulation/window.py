@@ -1,0 +1,85 @@
+"""The Hack screen and keyboard in a window."""
+
+import os
+
+import pygame
+
+from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
+from n2t_shared.simulation.keyboard import KEY_CODES
+from n2t_shared.simulation.live_run import CONTROLS, CONTROLS_HELP, Event
+from n2t_shared.simulation.picture import picture
+
+BORDER = (64, 64, 64)
+
+
+def open_window(title: str) -> "Window | None":
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return None
+    # With no display, SDL falls back on a driver that shows nothing.
+    return None if pygame.display.get_driver() in ("offscreen", "dummy") else Window(title)
+
+
+class Window:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        width, height = pygame.display.get_desktop_sizes()[0]
+        scale = max(1, int(min(0.8 * width / SCREEN_WIDTH, 0.6 * height / SCREEN_HEIGHT)))
+        pygame.display.set_mode((SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale), pygame.RESIZABLE)
+        self.held: dict[int, int] = {}  # Hack codes by physical key, the latest last
+        self.shown: bytes | None = None
+        self.status: str | None = None
+
+    def events(self) -> list[Event]:
+        events: list[Event] = []
+        for event in pygame.event.get():
+            before = self._key_down()
+            if event.type == pygame.QUIT:
+                events.append("quit")
+            elif event.type == pygame.KEYDOWN:
+                name = pygame.key.name(event.key).replace(" ", "")
+                # AltGr, which types characters, arrives as Ctrl with Alt.
+                if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+                    events += [CONTROLS[name]] if name in CONTROLS else []
+                elif code := _hack_code(name, event.unicode):
+                    self.held[event.scancode] = code
+            elif event.type == pygame.KEYUP:
+                self.held.pop(event.scancode, None)
+            elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+                self.shown = None
+            if self._key_down() != before:
+                events.append(self._key_down())
+        return events
+
+    def draw(self, screen: bytes, status: str) -> None:
+        if status != self.status:
+            self.status = status
+            pygame.display.set_caption(f"{self.title}{status and f' [{status}]'} - {CONTROLS_HELP}")
+        surface = pygame.display.get_surface()
+        if screen == self.shown or surface is None:
+            return
+        self.shown = screen
+        room = surface.get_rect()
+        scale = min(room.width / SCREEN_WIDTH, room.height / SCREEN_HEIGHT)
+        scaled = pygame.transform.scale_by(
+            picture(screen).convert(surface), int(scale) or scale
+        )  # whole pixels
+        surface.fill(BORDER)
+        surface.blit(scaled, scaled.get_rect(center=room.center))
+        pygame.display.flip()
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+    def _key_down(self) -> int:
+        return next(reversed(self.held.values()), 0)
+
+
+def _hack_code(name: str, character: str) -> int:
+    """Letters are capitals, as in the official window: the course's games expect that."""
+    if len(character) == 1 and " " <= character <= "~":
+        return ord(character.upper())
+    return KEY_CODES.get(name, 0)
