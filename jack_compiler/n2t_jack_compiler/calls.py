@@ -12,6 +12,8 @@ from n2t_shared.diagnostics import Report, counted
 
 def check_calls(table: SymbolTable, library: Library, report: Report) -> None:
     unknown_classes = set(table.tree.maybe_declared)  # each is told of once
+    if table.tree.name == "Sys":
+        unknown_classes.add("Main")  # an OS is compiled without the program that it will start
     for scope in table.scopes:
         for call in scope.subroutine.mentions.calls:
             class_name, target = scope.callee(call)

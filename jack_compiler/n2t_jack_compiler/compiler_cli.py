@@ -31,7 +31,9 @@ def main() -> int:
         "-o", dest="output", metavar="DIR", help="where to write (default: beside each source)"
     )
     parser.add_argument("-g", dest="map", action="store_true", help="also write a source map, X.vm.map")
-    gc.disable()  # syntax trees have no cycles, and searching them for some takes a third of a long run
+    # Syntax trees have no cycles. Searching them for some, and the modules again at exit, is wasted time.
+    gc.disable()
+    gc.freeze()
     return run_command(parser, _compile)
 
 

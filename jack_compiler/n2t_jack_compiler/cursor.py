@@ -3,10 +3,15 @@
 import re
 import sys
 from collections.abc import Container
-from functools import cached_property
 
 from n2t_jack_compiler.nodes import Name
-from n2t_jack_compiler.tokenizer import IDENTIFIER, MEMBER_KEYWORDS, STATEMENT_KEYWORDS, Tokens
+from n2t_jack_compiler.tokenizer import (
+    IDENTIFIER,
+    MEMBER_KEYWORDS,
+    STATEMENT_KEYWORDS,
+    SUBROUTINE_KINDS,
+    Tokens,
+)
 from n2t_shared.diagnostics import Diagnostic, Report, SourceError
 from n2t_shared.display import MOST_DIAGNOSTICS
 from n2t_shared.source import Span
@@ -14,6 +19,8 @@ from n2t_shared.source import Span
 DEEPEST_NESTING = 10_000  # of brackets, blocks and unary operators together
 _FRAMES_PER_LEVEL = 6  # the most that any pass over the tree needs
 LEADING_KEYWORDS = STATEMENT_KEYWORDS | MEMBER_KEYWORDS | {"var"}
+_BRACE_SIGNS = {"{": -1, "}": 1}
+_BEFORE_A_LIST = ("=", ",", "(", "]", "return")  # braces after these hold no statements, as in {1, 2}
 
 
 class Derailed(Exception):
@@ -30,6 +37,8 @@ class Cursor:
         self.last_fault_at = -1
         self.last_loss_at = -1  # where an error last cost the tree a part of the source
         self.maybe_declared: set[str] = set()
+        self.member_start = 0
+        self._spare_closers: dict[int, int] = {}
 
     def take(self) -> Span:
         self.at += 1
@@ -60,7 +69,7 @@ class Cursor:
             self.at += 1
             return
         derailed = self.expected("';'")
-        if text != "}" and text not in LEADING_KEYWORDS:
+        if text not in LEADING_KEYWORDS and (text != "}" or self.has_spare("}")):
             raise derailed
 
     def expected(self, what: str) -> Derailed:
@@ -92,10 +101,23 @@ class Cursor:
         message = f"this is nested more than {DEEPEST_NESTING:,} deep"
         return SourceError(message, self.spans[self.at], "move a part into a variable or a subroutine")
 
-    @cached_property
-    def spare_closing_braces(self) -> int:
-        """Tells a forgotten brace from a block that was written without any."""
-        return self.texts.count("}") - self.texts.count("{")
+    def has_spare(self, brace: str) -> bool:
+        """Whether this subroutine has such a brace without a partner, which tells what an error means."""
+        start = self.member_start
+        if start not in self._spare_closers:
+            following = (at for at in range(start + 1, len(self.texts)) if self.texts[at] in SUBROUTINE_KINDS)
+            end = next(following, None)
+            texts = self.texts[start:end]
+            self._spare_closers[start] = (
+                texts.count("}") - texts.count("{") - (end is None)
+            )  # the class's own
+        return self._spare_closers[start] * _BRACE_SIGNS.get(brace, 0) > 0
+
+    def claim_spare(self, brace: str) -> bool:
+        """A spare brace explains only one error."""
+        if spare := self.has_spare(brace):
+            self._spare_closers[self.member_start] -= _BRACE_SIGNS[brace]
+        return spare
 
     def skip_to(self, stops: Container[str]) -> None:
         while (text := self.texts[self.at]) and text not in stops:
@@ -104,13 +126,15 @@ class Cursor:
 
     def skip_construct(self, start: int) -> None:
         """Pass over the rest of a broken statement or declaration, as far as its block if it has one."""
+        if self.claim_spare(self.texts[self.at]):
+            self.at += 1
         self.at = max(self.at, start + 1)
-        open_lists = 0  # braces that hold no statements, as in {1, 2}
+        open_lists = 0
         while text := self.texts[self.at]:
             fresh_line, ended = self.tokens.starts_line(self.at), self.texts[self.at - 1] == ";"
             if (fresh_line and ended) or (text in LEADING_KEYWORDS and (fresh_line or ended)):
                 break
-            if text == "{" and self.texts[self.at - 1] in ("=", ",", "(", "]", "{", "return"):
+            if text == "{" and (open_lists or self.texts[self.at - 1] in _BEFORE_A_LIST):
                 open_lists += 1
             elif text == "}" and open_lists:
                 open_lists -= 1

@@ -23,6 +23,7 @@ class _ClassParser(StatementParser):
         """class: 'class' className '{' classVarDec* subroutineDec* '}'"""
         name = self.class_header()
         opening, closing = max(self.at - 1, 0), self.last_brace()
+        self.member_start = self.at
         variables: list[Declaration] = []
         subroutines: list[Subroutine] = []
         while (text := self.texts[self.at]) and (text != "}" or self.at < closing):
@@ -65,7 +66,7 @@ class _ClassParser(StatementParser):
 
         The list is empty if the heading cannot be read.
         """
-        start = self.at
+        start = self.member_start = self.at
         kind = self.texts[start]
         try:
             self.take()
@@ -100,7 +101,7 @@ class _ClassParser(StatementParser):
         """subroutineBody: '{' varDec* statements '}'"""
         if not self.accept("{"):
             self.expected("'{'")
-            self.spare_closing_braces -= 1
+            self.claim_spare("}")
         opening = self.at - 1
         self.mentions = Mentions([], [], [], [])
         variables: list[Declaration] = []
@@ -120,15 +121,17 @@ class _ClassParser(StatementParser):
                 hint = "there may be a '}' too many, or a '{' too few, above it" if subroutines else None
                 self.complain(f"'{text}' is outside any subroutine", hint)
             _distrust_last(subroutines)
-            self.spare_closing_braces -= 1
             self.skip_to(MEMBER_KEYWORDS)
             self.at = min(self.at, max(closing, start + 1))
+            return
+        if text == "{" and start == self.last_loss_at:  # of a heading taken for a static variable
+            self.subroutine_body()
             return
         if text == "var":
             self.complain("'var' is outside any subroutine", "a class's variables are 'field' or 'static'")
         else:
-            self.expected("'field', 'static', 'constructor', 'function' or 'method'")
-        if self.texts[start + 1] in MEMBER_KEYWORDS:
+            self.expected("a declaration")
+        if self.texts[start + 1] in SUBROUTINE_KINDS:
             self.at += 1
         else:
             self.skip_member(start)
@@ -137,7 +140,7 @@ class _ClassParser(StatementParser):
         """Pass over a broken heading. Its body is still read, for the errors that it holds."""
         self.skip_construct(start)
         self.excuse_names(start)
-        if self.texts[self.at] in STATEMENT_KEYWORDS | {"{", "var"} and "(" in self.texts[start : self.at]:
+        if self.texts[self.at] in STATEMENT_KEYWORDS | {"{", "var"} and self.texts[self.at - 1] != ";":
             self.last_fault_at = self.at
             self.subroutine_body()
 

@@ -60,8 +60,7 @@ class StatementParser(ExpressionParser):
         else:
             self.expected("'{'")
         self.last_loss_at = self.at
-        if self.spare_closing_braces > 0:
-            self.spare_closing_braces -= 1
+        if self.claim_spare("}"):
             return self.statements(self.at - 1, depth + 1)
         only = self.statement(depth + 1) if text != "}" else None
         return Block((only,) if only else (), self.spans[self.at])
@@ -70,18 +69,12 @@ class StatementParser(ExpressionParser):
         """statements: statement*, and the brace that closes the one at `opening`"""
         statements: list[Statement] = []
         while (text := self.texts[self.at]) != "}":
-            if text not in STATEMENT_KEYWORDS and self.closing_brace_is_missing(text):
+            if not text or text in SUBROUTINE_KINDS or (text == "else" and self.claim_spare("{")):
                 self.unclosed(opening)
                 return Block(tuple(statements), self.spans[self.at])
             if statement := self.statement(depth):
                 statements.append(statement)
         return Block(tuple(statements), self.take())
-
-    def closing_brace_is_missing(self, text: str) -> bool:
-        if text == "else" and self.spare_closing_braces < 0:
-            self.spare_closing_braces += 1
-            return True
-        return not text or text in SUBROUTINE_KINDS
 
     def statement(self, depth: int) -> Statement | None:
         """statement: letStatement | ifStatement | whileStatement | doStatement | returnStatement"""
@@ -144,7 +137,8 @@ class StatementParser(ExpressionParser):
         """returnStatement: 'return' expression? ';'"""
         span = self.take()
         text = self.texts[self.at]
-        value = None if text in (";", "}") or text in LEADING_KEYWORDS else self.expression(depth)
+        bare = text in (";", "}") or (text in LEADING_KEYWORDS and self.tokens.starts_line(self.at))
+        value = None if bare else self.expression(depth)
         self.semicolon()
         return Return(value, span)
 
@@ -163,10 +157,14 @@ class StatementParser(ExpressionParser):
 
     def skip_statement(self, start: int, depth: int) -> None:
         """Pass over a broken statement. Its blocks are still read, for the errors that they hold."""
-        if self.texts[start] != "{":
+        for mentioned in self.mentions:  # what it seemed to mention may be misread
+            while mentioned and mentioned[-1].span.start >= self.spans[start].start:
+                mentioned.pop()
+        if self.texts[start] != "{" or self.has_spare("{"):
             self.skip_construct(start)
         first, second = self.texts[start : start + 2]
-        if first == "for" or (first not in STATEMENT_KEYWORDS and self.kinds[second] == IDENTIFIER):
+        names_follow = second in PRIMITIVE_TYPES or self.kinds[second] == IDENTIFIER
+        if first == "for" or (first not in STATEMENT_KEYWORDS and names_follow):
             self.excuse_names(start)  # a declaration without its 'var'
         try:
             if self.texts[self.at] == "{":

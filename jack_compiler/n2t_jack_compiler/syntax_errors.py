@@ -129,12 +129,19 @@ def _closer_hint(expected: str) -> str | None:
 def _hint(expected: str, tokens: Tokens, at: int) -> str | None:
     before, text, after = tokens.texts[at - 1], tokens.texts[at], tokens.texts[at + 1]
     kind = tokens.kinds[text]
+    if expected == "the subroutine's name" and text == "(":
+        return "a type comes before the name: void, int, or the class of a constructor"
+    if (before, text) == ("static", "void"):
+        return "a static method is called a 'function' in Jack"
     if hint := _FOREIGN_WORDS.get(text) or (before == "new" and _FOREIGN_WORDS[before]):
         return hint
     if expected == "a statement":
         return _statement_hint(tokens, at)
-    if expected == "'class'" or "'function'" in expected:
-        return did_you_mean(text, MEMBER_KEYWORDS | {"class"})
+    if expected in ("'class'", "a declaration"):
+        near = did_you_mean(text, MEMBER_KEYWORDS | {"class"})
+        if near or expected == "'class'":
+            return near or "a file holds one class, and nothing else"
+        return "a declaration begins with field, static, constructor, function or method"
     if "this" in (before, text) and "." in (text, after):
         return "leave out 'this.'; a field or a method of this object is named alone"
     if kind == KEYWORD and expected.endswith("name"):
