@@ -46,6 +46,7 @@ def open_display(title: str, options: RunOptions) -> Display | None:
 class LiveRun:
     def __init__(self, simulator: Simulator, display: Display, options: RunOptions) -> None:
         self.simulator = simulator
+        simulator.is_watched = True
         self.display = display
         self.typist = Typist(simulator, options.keys)
         self.rate = options.speed or simulator.nominal_rate

@@ -40,6 +40,7 @@ class Simulator(ABC):
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.is_watched = False  # someone sees the screen live, so a pause to compile would show
 
     @property
     @abstractmethod

@@ -1,0 +1,132 @@
+"""What the CPUEmulator and the VMEmulator share: a simulator that runs on the engine."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
+from n2t_cpu_emulator.engine.engine import Engine
+from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.path import END_OF_PROGRAM
+from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
+from n2t_shared.hack import KBD, SCREEN, signed
+from n2t_shared.simulation.simulator import Context, Simulator, Status, Variable, Word
+from n2t_shared.source import Span
+
+_INDEXED = re.compile(r"(\w+)\[(-?[0-9]{0,9})\]")
+FINISHING_CYCLES = 20_000  # a program that is not idle by then has not finished
+
+
+class Emulator(Simulator):
+    step_command: ClassVar[str]
+    engine: Engine
+
+    def __init__(self, context: Context, tuning: Tuning | None = None) -> None:
+        super().__init__(context)
+        self.tuning = tuning or Tuning()
+        self.loaded = False
+
+    @abstractmethod
+    def fault(self, reason: int) -> InputError:
+        """Explain why the instruction at the pc trapped."""
+
+    @abstractmethod
+    def place(self) -> Span | None:
+        """The source of the instruction at the pc."""
+
+    def run_past_end(self, cycles: int) -> None:
+        self.engine.time += cycles
+
+    def start(self, program: InstructionSet[Any]) -> None:
+        """Put a program in a new engine. As in the official tools, only RAM below the screen survives."""
+        engine = Engine(program, self.tuning)
+        if self.loaded:
+            engine.memory[:SCREEN] = self.engine.memory[:SCREEN]
+            engine.memory[KBD] = self.engine.memory[KBD]
+        self.engine, self.loaded = engine, True
+
+    @property
+    def time(self) -> int:
+        return self.engine.time
+
+    def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
+        end = self.time + cycles
+        self.engine.native.in_background = self.is_watched
+        try:
+            return self.engine.advance(cycles, stop_at_key_read, stop_when_idle)
+        except Trap as trap:
+            if trap.reason != END_OF_PROGRAM:
+                raise self.fault(trap.reason) from None
+        if not stop_when_idle:
+            self.run_past_end(end - self.time)
+        return "halted"
+
+    def action(self, words: Sequence[Word]) -> Callable[[], object] | None:
+        return (lambda: self.advance(1)) if words[0].text == self.step_command else self._reset_ram
+
+    def _reset_ram(self) -> None:
+        for address in range(KBD):
+            self.engine.write(address, 0)
+
+    def cycles_in(self, commands: Sequence[str]) -> int:
+        return len(commands) if set(commands) == {self.step_command} else 0
+
+    def press(self, key: int) -> None:
+        self.engine.write(KBD, key)
+
+    def screen(self) -> bytes:
+        return self.engine.memory[SCREEN:KBD].tobytes()
+
+    def state(self) -> object:
+        return self.engine.state()
+
+    def cell_variable(self, address: Callable[[], int]) -> Variable:
+        return Variable(
+            lambda: signed(self.engine.memory[address()]), lambda word: self.engine.write(address(), word)
+        )
+
+    def jump_to(self, pc: int) -> None:
+        self.engine.pc = pc
+        self.engine.disturb()
+
+    def common_variable(self, name: Word, others: Iterable[str]) -> Variable:
+        """`RAM[i]` and `time`; `others` are the names to suggest for anything else."""
+        if name.text == "time":
+            return Variable(lambda: self.time)
+        if (address := index_in(name, "RAM", KBD + 1)) is not None:
+            return self.cell_variable(lambda: address)
+        index = match[2] if (match := _INDEXED.fullmatch(name.text)) else "i"
+        names = [other.replace("[i]", f"[{index}]") for other in ("RAM[i]", *others, "time")]
+        hint = did_you_mean(name.text, names) or f"its variables are {', '.join(names)}"
+        raise SourceError(f"the {self.name} has no variable '{name.text}'", name.span, hint)
+
+    def likely_causes(self, wrong_columns: Sequence[str]) -> list[Diagnostic]:
+        """Look ahead to see whether the program had finished, then put everything back."""
+        engine, place = self.engine, self.place()
+        time, pc, memory = engine.time, engine.pc, engine.memory.tobytes()
+        try:
+            engine.disturb()
+            finished = self.advance(FINISHING_CYCLES, stop_when_idle=True) == "halted"
+        except InputError:
+            finished = False
+        more = engine.time - time
+        engine.time, engine.pc, engine.memory[:] = time, pc, memoryview(memory).cast("H")
+        engine.disturb()
+        if finished and more <= 1:
+            return []
+        claim = f"the program had not finished after {counted(time, self.unit)}; it was here"
+        hint = (
+            f"it ends {counted(more, self.unit)} later" if finished else "look for a loop that does not end"
+        )
+        return [Diagnostic(claim, place, hint, severity="warning")]
+
+
+def index_in(name: Word, array: str, size: int) -> int | None:
+    """The i of `array[i]`, or None if the name is another."""
+    match = _INDEXED.fullmatch(name.text)
+    if not match or match[1] != array:
+        return None
+    if not match[2].isdigit() or int(match[2]) >= size:
+        raise SourceError(f"there is no {name.text}", name.span, f"its indexes run from 0 to {size - 1}")
+    return int(match[2])

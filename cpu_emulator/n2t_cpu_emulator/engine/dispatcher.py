@@ -1,0 +1,154 @@
+"""Runs each stretch of a program on the fastest tier that has it: steps, Python traces or machine code."""
+
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.native_tier import NativeTier
+from n2t_cpu_emulator.engine.path import CELL_COUNT, FIRST_GUARD, Guard
+from n2t_cpu_emulator.engine.steps import Steps
+from n2t_cpu_emulator.engine.tracer import Profile, Trace, Tracer, frame_in
+from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
+from n2t_shared.codegen.python_printer import Compiled, compile_python
+
+PYTHON_SLICE = 50_000  # cycles between looks at whether machine code is due
+TOLERATED_FAILURES = 4  # of one guard
+
+# The heat that an arrival adds. Loops come first, so that their traces start at their heads.
+LOOP_HEAT, ARRIVAL_HEAT, COVERED_HEAT, CROSSING_HEAT = 16, 8, 1, 64
+
+
+class Tuning(NamedTuple):
+    """Results never depend on this. Tests and benchmarks use it to hold the engine to one tier."""
+
+    hot: int = 40 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
+    native: bool | None = None  # True: at once; False: never; None: when it pays
+
+
+class Trap(Exception):
+    """An instruction cannot go ahead. The pc is at it, and it has changed nothing."""
+
+    def __init__(self, reason: int) -> None:
+        self.reason = reason
+
+
+class Dispatcher:
+    def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
+        self.program = program
+        self.tuning = tuning
+        self.memory = memoryview(bytearray(2 * CELL_COUNT)).cast("H")  # replaced when machine code comes
+        self.pc = 0
+        self.time = 0
+        self.native = NativeTier()
+        self.forget_code()
+
+    def forget_code(self) -> None:
+        """The program has changed."""
+        self.steps = Steps(self.program)
+        self.profile = Profile(REASON)
+        self.traces: dict[int, Trace] = {}
+        self.functions: dict[int, Compiled] = {}  # the traces that run as Python
+        self.tracer = Tracer(self.program, self.profile, self.traces)
+        self.heat: dict[int, int] = {}
+        self.covered: set[int] = set()
+        in_background, self.native = self.native.in_background, NativeTier()
+        self.native.in_background = in_background
+
+    def step(self) -> None:
+        """One instruction, unobserved. It may cost no cycle."""
+        function, operand = self.steps[self.pc]
+        outcome, fuel = function(self.memory, 0, self.pc, operand)
+        if outcome >= REASON:
+            raise Trap(outcome // REASON)
+        self.pc = outcome
+        self.time -= fuel
+
+    def run(self, cycles: int) -> None:
+        """Exactly so many cycles, fewer than 2**31, or up to a Trap."""
+        end = self.time + cycles
+        while self.time < end:
+            trace = self.traces.get(self.pc)
+            if trace is None or end - self.time < trace.routine.reserve:
+                self._step_on(end - self.time, learn=trace is None)
+            elif self.native.compiled.get(self.pc) is trace:
+                self._returned(*self.native.run(self.pc, end - self.time), end, CROSSING_HEAT)
+            else:
+                self._run_python(trace, min(end, self.time + PYTHON_SLICE))
+            allowed = self.tuning.native
+            if allowed is not False and self.native.update(self.traces, self.memory, at_once=bool(allowed)):
+                assert self.native.code
+                self.memory = self.native.code.memory
+                self.functions.clear()
+
+    def _run_python(self, trace: Trace, end: int) -> None:
+        functions, memory, pc, fuel = self.functions, self.memory, self.pc, end - self.time
+        if pc not in functions:
+            functions[pc] = compile_python(trace.routine)
+        began = perf_counter()
+        while pc in functions:
+            pc, fuel = functions[pc](memory, fuel)
+        self.native.lost_seconds += perf_counter() - began
+        self._returned(pc, fuel, end, ARRIVAL_HEAT)
+
+    def _returned(self, outcome: int, fuel: int, end: int, heat: int) -> None:
+        reason, self.pc = divmod(outcome, REASON)
+        self.time = end - fuel
+        if not reason:
+            self._warm(self.pc, heat)
+        elif reason != OUT_OF_FUEL:
+            if reason >= FIRST_GUARD:
+                self._guard_failed(self.tracer.lessons.guards[reason - FIRST_GUARD])
+            if fuel:
+                self.step()
+
+    def _step_on(self, fuel: int, learn: bool) -> None:
+        """Step until the fuel is gone or, if learning, until there is a trace to run."""
+        steps, memory, pc, end = self.steps, self.memory, self.pc, self.time + fuel
+        if not learn:
+            while self.time < end:
+                self.step()
+            return
+        traces, visits, jumps, covered = self.traces, self.profile.visits, self.profile.jumps, self.covered
+        began, hot = perf_counter(), False
+        while fuel and pc not in traces and not hot:
+            function, operand = steps[pc]
+            following, fuel = function(memory, fuel, pc, operand)
+            visits[pc] += 1
+            if following != pc + 1:
+                if following >= REASON:
+                    self.pc, self.time = pc, end - fuel
+                    raise Trap(following // REASON)
+                jumps[pc] += 1
+                heat = (
+                    COVERED_HEAT if following in covered else LOOP_HEAT if following <= pc else ARRIVAL_HEAT
+                )
+                self.heat[following] = heat = self.heat.get(following, 0) + heat
+                hot = heat >= self.tuning.hot
+            pc = following
+        self.pc, self.time = pc, end - fuel
+        self.native.lost_seconds += perf_counter() - began
+        if hot:
+            self._warm(pc, 0)
+
+    def _warm(self, pc: int, heat: int) -> None:
+        self.heat[pc] = heat = self.heat.get(pc, 0) + heat
+        if heat >= self.tuning.hot and pc not in self.traces:
+            self.traces[pc] = trace = self.tracer.trace(pc, frame_in(self.memory))
+            self.covered |= trace.covers
+
+    def _guard_failed(self, guard: Guard) -> None:
+        """Once a guard has failed often, rebuild the traces that rely on the same hope without it."""
+        guard.failures += 1
+        if guard.failures != TOLERATED_FAILURES:
+            return
+        lessons = self.tracer.lessons
+        widened = set()
+        if guard.unframes is not None:
+            lessons.unframed.add(guard.unframes)
+        else:
+            widened = {pc for pc, rung in guard.rungs.items() if lessons.rungs.get(pc, 0) <= rung}
+            lessons.rungs |= {pc: guard.rungs[pc] + 1 for pc in widened}
+        for entry, trace in self.traces.items():
+            if (entry == guard.unframes and trace.frame) or not widened.isdisjoint(trace.covers):
+                self.traces[entry] = self.tracer.trace(entry, trace.frame)
+                self.functions.pop(entry, None)

@@ -1,0 +1,142 @@
+"""Runs a program, and recognises when it has nothing more to do: idle cycles then cost nothing."""
+
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap, Tuning
+from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.path import KEY_READ, KEY_WATCH
+from n2t_shared.hack import WORD_MASK
+from n2t_shared.simulation.simulator import Status
+
+SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
+SLICE_SECONDS = 0.01  # what slices grow to; Ctrl-C is seen between them
+SHORTEST_PROBE, LONGEST_PROBE = 48, 1 << 13  # instructions
+PROBE_SHARE = 0.02  # of the running time
+
+
+class Snapshot(NamedTuple):
+    time: int
+    pc: int
+    memory: bytes
+
+
+class Idling(NamedTuple):
+    period: int  # cycles after which the whole state is as it was
+    status: Status
+
+
+class Engine(Dispatcher):
+    def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
+        super().__init__(program, tuning)
+        self.idling: Idling | None = None
+        self.skipped = 0  # idle cycles, which count in `time` but were not run
+        self.slice = SHORTEST_SLICE
+        self.probe_count = 0
+        self.probe_credit = 0.0  # seconds
+        self.history: dict[int, Snapshot] = {}  # ever sparser into the past
+
+    def write(self, cell: int, word: int) -> None:
+        """A change from outside, after which an idle program may wake."""
+        if self.memory[cell] != word:
+            self.memory[cell] = word
+            self.disturb()
+
+    def disturb(self) -> None:
+        self.idling = None
+        self.history.clear()
+
+    def state(self) -> tuple[int, bytes]:
+        return self.pc, self.memory[:KEY_WATCH].tobytes()
+
+    def advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
+        end = self.time + cycles
+        if stop_when_idle and not self.history:
+            self.history[-1] = Snapshot(self.time, *self.state())
+        self.memory[KEY_WATCH] = WORD_MASK if stop_at_key_read else 0
+        try:
+            while self.time < end:
+                if self.idling and (self.idling.status == "halted" or not stop_at_key_read):
+                    return self._idle(self.idling, end, stop_when_idle)
+                self._run_slice(end)
+        except Trap as trap:
+            if trap.reason != KEY_READ:
+                raise
+            return "key read"
+        finally:
+            self.memory[KEY_WATCH] = 0
+        return "running"
+
+    def _idle(self, idling: Idling, end: int, stop: bool) -> Status:
+        if not stop:
+            rest = (end - self.time) % idling.period
+            self.skipped += end - self.time - rest
+            self.time = end - rest
+            self.run(rest)
+        elif idling.status == "halted":
+            self._rewind_to_halt(idling.period)
+        return idling.status
+
+    def _run_slice(self, end: int) -> None:
+        began, cycles = perf_counter(), min(self.slice, end - self.time)
+        self.run(cycles)
+        ran = perf_counter()
+        if ran - began > 4 * SLICE_SECONDS:
+            self.slice = max(SHORTEST_SLICE, self.slice // 2)
+        elif cycles == self.slice and ran - began < (
+            SLICE_SECONDS if self.native.code else SLICE_SECONDS / 10
+        ):
+            self.slice = min(LONGEST_SLICE, 2 * self.slice)
+        self.probe_credit = min(self.probe_credit, 0.001) + (ran - began) * PROBE_SHARE
+        while self.probe_credit > 0 and end - self.time > SHORTEST_PROBE and not self.idling:
+            began = perf_counter()
+            self._probe(end)
+            self.probe_credit -= perf_counter() - began
+
+    def _probe(self, end: int) -> None:
+        """Step a little way, to see whether the whole state comes round again. Long probes are rare."""
+        self.probe_count += 1
+        rarity = self.probe_count & -self.probe_count
+        start = self.history[rarity] = Snapshot(self.time, *self.state())
+        end = min(end, self.time + min(LONGEST_PROBE, SHORTEST_PROBE * rarity))
+        watching, self.memory[KEY_WATCH] = self.memory[KEY_WATCH], WORD_MASK
+        while self.time < end:
+            try:
+                self.step()
+            except Trap as trap:
+                if watching or trap.reason != KEY_READ:
+                    raise
+                self.memory[KEY_WATCH] = 0
+                continue
+            if self.pc == start.pc and self.time > start.time and self.state() == start[1:]:
+                self.idling = Idling(
+                    self.time - start.time, "halted" if self.memory[KEY_WATCH] else "waiting"
+                )
+                break
+        self.memory[KEY_WATCH] = watching
+
+    def _rewind_to_halt(self, period: int) -> None:
+        """Go back to the halt loop's first cycle, so that the time does not depend on when it was seen."""
+
+        def restore(snapshot: Snapshot) -> None:
+            self.time, self.pc = snapshot.time, snapshot.pc
+            self.memory[:KEY_WATCH] = memoryview(snapshot.memory).cast("H")
+
+        def has_halted(snapshot: Snapshot) -> bool:
+            restore(snapshot)
+            self.run(period)
+            return self.state() == snapshot[1:]
+
+        self.memory[KEY_WATCH] = 0
+        halted = Snapshot(self.time, *self.state())
+        for running in sorted(self.history.values(), reverse=True):
+            if not has_halted(running):
+                while halted.time - running.time > 1:
+                    restore(running)
+                    self.run(min(LONGEST_SLICE, (halted.time - running.time) // 2))
+                    middle = Snapshot(self.time, *self.state())
+                    running, halted = (running, middle) if has_halted(middle) else (middle, halted)
+                break
+            halted = running
+        restore(halted)
+        self.history.clear()

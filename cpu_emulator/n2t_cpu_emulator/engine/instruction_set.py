@@ -1,0 +1,41 @@
+"""What the engine needs to know of a machine. An instruction's meaning is written once, as its lowering."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from n2t_cpu_emulator.engine.path import Path
+from n2t_shared.codegen.ir import FALSE, Value
+
+Shape = TypeVar("Shape", bound=Hashable)
+
+
+class Flow(NamedTuple):
+    """Where an instruction leads: to the target if the condition is not 0, else to the next."""
+
+    condition: Value = FALSE
+    target: Value = FALSE
+    cost: int = 1  # cycles
+
+
+ONWARD = Flow()
+
+
+class InstructionSet(ABC, Generic[Shape]):
+    """A loaded program. All its state but the pc is in the engine's memory."""
+
+    registers: ClassVar[frozenset[int]]  # cells that nearly every instruction changes
+    trace_length: ClassVar[int]  # instructions in a trace, over all its branches
+    stub_length: ClassVar[int]  # code that is this near a computed jump is copied into its callers
+
+    @abstractmethod
+    def decode(self, pc: int) -> tuple[Shape, int]:
+        """An instruction's shape and operand. Instructions of one shape share a compiled step."""
+
+    @abstractmethod
+    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
+        """Add an instruction to a path. Checks come before the first store, so a trap changes nothing."""
+
+    @abstractmethod
+    def successors(self, pc: int) -> tuple[int, ...] | None:
+        """Where an instruction can lead, or None if it may be a computed jump. Only a hint for speed."""

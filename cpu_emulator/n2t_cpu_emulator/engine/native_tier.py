@@ -1,0 +1,96 @@
+"""Decides when traces are worth turning into machine code, and keeps that code."""
+
+from collections.abc import Mapping
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from n2t_cpu_emulator.engine.path import CELL_COUNT
+from n2t_cpu_emulator.engine.tracer import Trace
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from wasmtime import Module
+
+    from n2t_shared.codegen.native import NativeCode
+
+# Estimates, in seconds. Code is compiled once as much time has been lost without it as compiling will take.
+LOADING_COST = 0.03
+MODULE_COST = 0.002
+STATEMENT_COST = 6e-6
+CROSSING_COST = 15e-6
+RELINK_PATIENCE = 3  # modules are joined into one after running for so many times the cost of that
+
+
+class NativeTier:
+    def __init__(self) -> None:
+        self.code: NativeCode | None = None
+        self.compiled: dict[int, Trace] = {}
+        self.in_background = False
+        self.lost_seconds = 0.0  # spent outside machine code since the last module
+        self.apart_seconds = 0.0  # spent in machine code that is in several modules
+        self.compile_seconds = 0.0
+        self.module_count = 0
+        self._job: tuple[Future[Module], dict[int, Trace], bool] | None = None
+
+    def update(self, traces: Mapping[int, Trace], memory: memoryview, at_once: bool) -> bool:
+        """Compile if that is due. True if there is new code, which may have a new memory."""
+        if self._job:
+            job, chosen, whole = self._job
+            if not job.done():
+                return False
+            self._job = None
+            return self._install(job.result(), chosen, whole, memory)
+        if not at_once and self.lost_seconds < MODULE_COST and self.apart_seconds < LOADING_COST:
+            return False
+        chosen = {entry: trace for entry, trace in traces.items() if self.compiled.get(entry) is not trace}
+        # Code is linked directly to the other code of its module, so none can be replaced alone.
+        whole = not self.code or any(entry in self.compiled for entry in chosen)
+        whole_cost = _cost(traces) + (0 if self.code else LOADING_COST)
+        if self.apart_seconds > RELINK_PATIENCE * whole_cost:
+            whole = True
+        elif not chosen or (not at_once and self.lost_seconds < (whole_cost if whole else _cost(chosen))):
+            return False
+        chosen = dict(traces) if whole else chosen
+        if not self.in_background:
+            return self._install(self._compile(chosen, whole), chosen, whole, memory)
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(1)
+        self._job = pool.submit(self._compile, chosen, whole), chosen, whole
+        pool.shutdown(wait=False)
+        return False
+
+    def _compile(self, traces: dict[int, Trace], whole: bool) -> "Module":
+        began = perf_counter()
+        from n2t_shared.codegen.native import compile_module
+
+        module = compile_module([trace.routine for trace in traces.values()], CELL_COUNT, first=whole)
+        self.compile_seconds += perf_counter() - began
+        return module
+
+    def _install(self, module: "Module", traces: dict[int, Trace], whole: bool, memory: memoryview) -> bool:
+        from n2t_shared.codegen.native import NativeCode
+
+        if self.code and not whole:
+            self.code.add(module)
+            self.compiled |= traces
+            self.module_count += 1
+        else:
+            self.code, self.compiled = NativeCode(module, memory), traces
+            self.module_count, self.apart_seconds = 1, 0.0
+        self.lost_seconds = 0.0
+        return True
+
+    def run(self, pc: int, fuel: int) -> tuple[int, int]:
+        assert self.code
+        began = perf_counter()
+        result = self.code.run(pc, fuel)
+        self.lost_seconds += CROSSING_COST
+        if self.module_count > 1:
+            self.apart_seconds += perf_counter() - began
+        return result
+
+
+def _cost(traces: Mapping[int, Trace]) -> float:
+    return MODULE_COST + STATEMENT_COST * sum(trace.size for trace in traces.values())

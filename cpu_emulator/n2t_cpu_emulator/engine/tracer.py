@@ -1,0 +1,181 @@
+"""Grows a trace: the tree of likely paths from one entry, lowered as one routine."""
+
+from collections.abc import Container
+from heapq import heappop, heappush
+from typing import Any, NamedTuple
+
+from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.path import DeadEnd, Guard, HopefulPath, Lessons
+from n2t_shared.codegen.arithmetic import constant, plus
+from n2t_shared.codegen.ir import FALSE, Bail, Goto, Repeat, Routine, Statement, Value
+from n2t_shared.codegen.prune import prune
+from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
+
+LARGEST_FRAME = 200
+LEAST_LIKELIHOOD = 0.02
+MOST_FORKS = 40  # Python allows 100 levels of indentation
+
+Frame = tuple[int, int]  # LCL - SP and ARG - SP, which at one place in compiled code hardly ever change
+
+
+class Trace(NamedTuple):
+    routine: Routine
+    frame: Frame | None
+    covers: set[int]
+    size: int  # statements: a measure of the work of compiling it
+
+
+class Profile:
+    """What stepping has seen, by pc."""
+
+    def __init__(self, size: int) -> None:
+        self.visits = [0] * size
+        self.jumps = [0] * size
+
+
+def frame_in(memory: memoryview) -> Frame | None:
+    sp, local, argument = memory[SP], memory[LCL], memory[ARG]
+    in_a_call = STACK <= argument <= local <= sp < min(HEAP, argument + LARGEST_FRAME)
+    return (local - sp, argument - sp) if in_a_call else None
+
+
+class Tracer:
+    def __init__(self, program: InstructionSet[Any], profile: Profile, entries: Container[int]) -> None:
+        self.program = program
+        self.profile = profile
+        self.entries = entries
+        self.lessons = Lessons()
+        self._stubs: dict[int, bool] = {}
+
+    def trace(self, entry: int, frame: Frame | None) -> Trace:
+        return _Growth(self, entry, None if entry in self.lessons.unframed else frame).trace()
+
+    def is_stub(self, pc: int) -> bool:
+        """Whether all ways on soon come to a computed jump, as in a translator's call, return and compare.
+
+        A trace that goes through such code often knows the target, so it never stops there.
+        """
+        if pc not in self._stubs:
+            front = {pc}
+            for _ in range(self.program.stub_length):
+                front = {following for at in front for following in self.program.successors(at) or ()}
+                if not 0 < len(front) <= 8:
+                    break
+            self._stubs[pc] = not front
+        return self._stubs[pc]
+
+
+class _Growth:
+    def __init__(self, tracer: Tracer, entry: int, frame: Frame | None) -> None:
+        self.tracer = tracer
+        self.entry = entry
+        self.frame = frame
+        self.covers: set[int] = set()
+        self.room = tracer.program.trace_length
+        self.reserve = 1
+        self.size = 0
+        self.forks = 0
+        self.waiting: list[tuple[float, int, HopefulPath, Value]] = []
+        self.assumed: dict[int, Value] = {}  # the cells that the prologue has checked
+
+    def trace(self) -> Trace:
+        path = HopefulPath(self.tracer.program.registers, self.tracer.lessons)
+        path.pc = constant(self.entry)
+        if self.frame:
+            self._assume_frame(path, self.frame)
+        else:
+            path.first_rung = 1  # with no frame, nothing says that the stack and the heap are apart
+        prologue = path.code
+        body: list[Statement] = []
+        path.code = body
+        self._follow(path, self.entry)
+        while self.waiting:
+            _, _, branch, target = heappop(self.waiting)
+            if self._goes_on(branch, target):
+                self._follow(branch, target[1])
+        return Trace(
+            prune(Routine(self.entry, prologue, body, self.reserve)), self.frame, self.covers, self.size
+        )
+
+    def _assume_frame(self, path: HopefulPath, frame: Frame) -> None:
+        """With one base for the stack, the locals and the arguments, no access to them hides another."""
+        guard = Guard(unframes=self.entry)
+        sp = self.assumed[SP] = path.cell(SP)
+        bail = Bail(path.pc, 0, path.lessons.reason_for(guard))
+        for cell, distance in zip((LCL, ARG), frame, strict=True):
+            self.assumed[cell] = plus(sp, distance)
+            path.leave_if(path.compare("ne", path.cell(cell), self.assumed[cell]), bail)
+            path.known.put((0, cell), cell, cell, self.assumed[cell])
+        path.guard(sp[0], STACK, HEAP - 1, guard)
+
+    def _follow(self, path: HopefulPath, pc: int) -> None:
+        """Lower instructions until the path forks or ends."""
+        tracer, program = self.tracer, self.tracer.program
+        start = len(path.code)
+        while True:
+            self.covers.add(pc)
+            self.room -= 1
+            path.pc = (0, pc)
+            shape, operand = program.decode(pc)
+            try:
+                condition, target, cost = program.lower(path, shape, path.pc, (0, operand))
+            except DeadEnd:
+                break
+            path.cost += cost
+            following = (0, pc + 1)
+            if condition[0]:
+                visits, jumps = tracer.profile.visits[pc], tracer.profile.jumps[pc]
+                self._fork(path, condition, target, following, (jumps + 0.5) / (visits + 1))
+                break
+            if condition == FALSE and target == FALSE:
+                pc += 1
+                if (self.room > 0 and pc not in tracer.entries and pc != self.entry) or self._goes_on(
+                    path, following
+                ):
+                    continue
+                break
+            returns = condition != FALSE and program.successors(pc) is None
+            target = following if condition == FALSE else target
+            if not self._goes_on(path, target, returns):
+                break
+            pc = target[1]
+        self.size += len(path.code) - start
+        self.reserve = max(self.reserve, path.cost + 1)
+
+    def _fork(
+        self, path: HopefulPath, condition: Value, target: Value, following: Value, chance: float
+    ) -> None:
+        """The less likely side goes into the If, and the likelier is grown first."""
+        if chance > 0.5:
+            condition, target, following, chance = (
+                path.compare("eq", condition, FALSE),
+                following,
+                target,
+                1 - chance,
+            )
+        if not condition[0]:  # an earlier fork has settled it
+            sides = [(path, target if condition[1] else following, 1.0)]
+        else:
+            sides = [(path.fork(condition), target, chance), (path, following, 1 - chance)]
+        for side, pc, share in sides:
+            side.likelihood *= share
+            self.forks += 1
+            heappush(self.waiting, (-side.likelihood, self.forks, side, pc))
+
+    def _goes_on(self, path: HopefulPath, target: Value, returns: bool = False) -> bool:
+        """Decide whether a path that comes to this pc takes in the code there; if not, end it."""
+        tracer = self.tracer
+        computed, pc = target
+        if not computed and pc == self.entry:
+            if all(path.cell(cell) == value for cell, value in self.assumed.items()):
+                path.leave(Repeat(path.cost))
+                return False
+        elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.program.trace_length:
+            # What a stub has just worked out is about to be used, so do not stop on its heels.
+            if tracer.is_stub(pc) or (returns and tracer.profile.visits[pc]):
+                return True
+            fresh = pc not in tracer.entries and pc not in self.covers
+            if fresh and self.room > 0 and tracer.profile.visits[pc] and path.likelihood > LEAST_LIKELIHOOD:
+                return True
+        path.leave(Goto(target, path.cost))
+        return False

@@ -1,0 +1,1 @@
+"""The CPUEmulator: Hack machine code."""

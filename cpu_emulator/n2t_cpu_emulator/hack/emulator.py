@@ -1,0 +1,82 @@
+"""The Hack computer, as scripts and plain runs see it."""
+
+import os
+from collections.abc import Sequence
+
+from n2t_cpu_emulator.emulator import Emulator, index_in
+from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
+from n2t_shared.diagnostics import SourceError
+from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
+from n2t_shared.rom import Rom
+from n2t_shared.simulation.simulator import Variable, Word
+from n2t_shared.source import Span
+from n2t_shared.source_map import SourceMaps
+
+UNUSED_ROM = SIGN_BIT  # as in the official emulator: it computes D&A and keeps nothing
+REGISTERS = {"A": A_REGISTER, "D": D_REGISTER}
+
+
+class CPUEmulator(Emulator):
+    name = "CPUEmulator"
+    step_command = "ticktock"
+    nominal_rate = NOMINAL_CLOCK
+    default_bound = 20_000_000_000
+    rom: Rom
+
+    @classmethod
+    def default_program(cls, stems: Sequence[str]) -> str:
+        paths = [stem + extension for stem in stems for extension in (".asm", ".hack")]
+        return next(filter(os.path.isfile, paths), paths[0])
+
+    def load(self, path: str, span: Span | None) -> None:
+        self.load_rom(self.context.roms.load(path, self.context.report, span))
+
+    def load_rom(self, rom: Rom) -> None:
+        self.rom = rom
+        self.start(HackProgram(rom.words))
+
+    def variable(self, name: Word) -> Variable:
+        if name.text in REGISTERS:
+            return self.cell_variable(lambda: REGISTERS[name.text])
+        if name.text == "PC":
+            return Variable(lambda: self.engine.pc, self.jump_to, width=15)
+        if (address := index_in(name, "ROM", ROM_SIZE)) is not None:
+            return Variable(
+                lambda: signed(self._rom_word(address)), lambda word: self._set_rom(address, word)
+            )
+        return self.common_variable(name, ("ROM[i]", "A", "D", "PC"))
+
+    def _rom_word(self, address: int) -> int:
+        return self.rom.words[address] if address < len(self.rom.words) else UNUSED_ROM
+
+    def _set_rom(self, address: int, word: int) -> None:
+        words = self.rom.words
+        words += [UNUSED_ROM] * (address + 1 - len(words))
+        words[address] = word
+        self.engine.forget_code()
+        self.engine.disturb()
+
+    def run_past_end(self, cycles: int) -> None:
+        super().run_past_end(cycles)
+        self.engine.pc = max(self.engine.pc, min(self.engine.pc + cycles, ROM_SIZE - 1))
+
+    def place(self) -> Span | None:
+        place = self.rom.place(self.engine.pc)
+        if place and place.source.path.lower().endswith(".hack"):
+            return SourceMaps().origin(place) or place
+        return place
+
+    def fault(self, reason: int) -> SourceError:
+        a = self.engine.memory[A_REGISTER]
+        shown = f"{a} ({signed(a)} as a signed word)" if a & SIGN_BIT else str(a)
+        if reason == BAD_JUMP:
+            claim, hint = f"this jumps to {shown}, which is outside ROM", "a jump goes to the address in A"
+        else:
+            claim, hint = f"there is no RAM at address {shown}", f"M is RAM[A], and the last address is {KBD}"
+        place = self.place()
+        origins = SourceMaps().chain(place)[1:] if place else []
+        notes = [f"at ROM[{self.engine.pc}], in cycle {self.time + 1:,}"]
+        return SourceError(
+            claim, place, hint, notes + [f"from {span.place}: {span.text}" for span in origins]
+        )

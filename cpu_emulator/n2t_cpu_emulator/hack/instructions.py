@@ -1,0 +1,94 @@
+"""What a Hack instruction does."""
+
+from n2t_cpu_emulator.engine.instruction_set import ONWARD, Flow, InstructionSet
+from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER, END_OF_PROGRAM, FIRST_FAULT, POINTERS, Path
+from n2t_shared.codegen.arithmetic import plus
+from n2t_shared.codegen.ir import FALSE, TRUE, Value
+from n2t_shared.hack import LARGEST_CONSTANT, SIGN_BIT, SP
+
+BAD_ADDRESS, BAD_JUMP = FIRST_FAULT, FIRST_FAULT + 1
+
+# A shape is a C-instruction's word, or one of these.
+A_INSTRUCTION, PAST_THE_END = 0, 1
+
+A_BIT = 1 << 12
+ZX, NX, ZY, NY, F, NO = (1 << bit for bit in range(11, 5, -1))
+DEST_A, DEST_D, DEST_M = 1 << 5, 1 << 4, 1 << 3
+JUMP_BITS = JMP = 7
+# By jump bits: the comparison, and whether zero is its left operand.
+JUMPS = {
+    1: ("lt", True),
+    2: ("eq", False),
+    3: ("ge", False),
+    4: ("lt", False),
+    5: ("ne", False),
+    6: ("ge", True),
+}
+
+
+class HackProgram(InstructionSet[int]):
+    registers = frozenset((A_REGISTER, D_REGISTER, SP))
+    trace_length = 700
+    stub_length = 72
+
+    def __init__(self, words: list[int]) -> None:
+        self.words = words
+
+    def decode(self, pc: int) -> tuple[int, int]:
+        if pc >= len(self.words):
+            return PAST_THE_END, 0
+        word = self.words[pc]
+        return (word, 0) if word & SIGN_BIT else (A_INSTRUCTION, word)
+
+    def successors(self, pc: int) -> tuple[int, ...] | None:
+        shape, _ = self.decode(pc)
+        if shape == PAST_THE_END:
+            return (pc,)
+        if not shape & JUMP_BITS:
+            return (pc + 1,)
+        if not pc or (target := self.words[pc - 1]) > LARGEST_CONSTANT:
+            return None
+        return (target,) if shape & JUMP_BITS == JMP else (target, pc + 1)
+
+    def lower(self, path: Path, shape: int, pc: Value, operand: Value) -> Flow:
+        if shape == A_INSTRUCTION:
+            path.set_cell(A_REGISTER, operand)
+            return ONWARD
+        if shape == PAST_THE_END:
+            path.trap_if(TRUE, END_OF_PROGRAM)
+        a = y = address = path.cell(A_REGISTER)
+        reads_m = shape & A_BIT and not shape & ZY
+        if reads_m or shape & DEST_M:
+            address = path.checked(a, POINTERS, BAD_ADDRESS)
+        if reads_m:
+            y = path.read(address)
+        out = _alu(path, shape, FALSE if shape & ZX else path.cell(D_REGISTER), FALSE if shape & ZY else y)
+        flow = ONWARD
+        if jump := shape & JUMP_BITS:
+            condition = TRUE
+            if jump != JMP:
+                op, zero_first = JUMPS[jump]
+                condition = path.compare(op, FALSE, out) if zero_first else path.compare(op, out, FALSE)
+            path.trap_if(path.bitwise("and", condition, path.compare("lt", a, FALSE)), BAD_JUMP)
+            flow = Flow(condition, a)
+        if shape & DEST_M:
+            path.store(address, out)
+        if shape & DEST_D:
+            path.set_cell(D_REGISTER, out)
+        if shape & DEST_A:
+            path.set_cell(A_REGISTER, out)
+        return flow
+
+
+def _alu(path: Path, bits: int, x: Value, y: Value) -> Value:
+    """The ALU chip after its zx and zy, for all 64 settings, in the terms that fold best."""
+    nx, ny, no = bool(bits & NX), bool(bits & NY), bool(bits & NO)
+    if bits & F:
+        # !v is -v - 1, so the sum is x and y, each added or taken away, and a constant.
+        number = nx + ny - 1 if no else -nx - ny
+        if nx == no:
+            return plus(path.add(x, y) if ny == no else path.sub(x, y), number)
+        return plus(path.sub(y, x) if ny == no else path.sub(FALSE, path.add(x, y)), number)
+    # De Morgan: !(x & y) is !x | !y.
+    x, y = path.invert(x) if nx != no else x, path.invert(y) if ny != no else y
+    return path.bitwise("or" if no else "and", x, y)

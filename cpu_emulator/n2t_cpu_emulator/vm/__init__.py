@@ -1,0 +1,1 @@
+"""The VMEmulator: VM commands."""

@@ -1,0 +1,100 @@
+"""The virtual machine, as scripts and plain runs see it."""
+
+import os
+from collections.abc import Sequence
+
+from n2t_cpu_emulator.emulator import Emulator, index_in
+from n2t_cpu_emulator.vm.instructions import VMProgram
+from n2t_cpu_emulator.vm.layout import Layout
+from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
+from n2t_shared.files import require_file
+from n2t_shared.hack import ARG, FRAME_SIZE, KBD, LCL, NOMINAL_VM_RATE, SP, STACK, TEMP, TEMP_SIZE
+from n2t_shared.simulation.simulator import Variable, Word
+from n2t_shared.source import Span, stem_of
+from n2t_shared.vm.commands import SEGMENT_POINTERS
+from n2t_shared.vm.linker import BOOT, MAIN, link
+
+POINTERS = {"sp": SP, **SEGMENT_POINTERS}
+TEST_SUFFIXES = ("Test", "Diag")  # project 12's scripts are named for the class that they test
+
+
+class VMEmulator(Emulator):
+    name = "VMEmulator"
+    unit = "step"
+    step_command = "vmstep"
+    nominal_rate = NOMINAL_VM_RATE
+    default_bound = 20_000_000_000
+    layout: Layout
+
+    @classmethod
+    def default_program(cls, stems: Sequence[str]) -> str:
+        paths = [stem.removesuffix("VME") + ".vm" for stem in stems]
+        alone = (path for path in paths if os.path.isfile(path) and stem_of(path) not in ("Main", "Sys"))
+        return next(alone, os.path.dirname(stems[0]) or os.curdir)
+
+    def load(self, path: str, span: Span | None) -> None:
+        report, builtin, _, script = self.context
+        stem = stem_of(script or "")
+        under_test = [stem.removesuffix(suffix) for suffix in TEST_SUFFIXES if stem.endswith(suffix)]
+        if not os.path.isdir(path):
+            require_file(path, span)
+        program = link(path, report, builtin=builtin, under_test=under_test)
+        layout = self.layout = Layout(program)
+        self.start(VMProgram(layout))
+        self.engine.pc = layout.entry
+        memory = self.engine.memory
+        memory[SP] = STACK
+        if script is None and program.boots:  # what the bootstrap does; a script sets up its own frame
+            memory[STACK], memory[ARG] = layout.end, STACK
+            memory[SP] = memory[LCL] = STACK + FRAME_SIZE
+        elif script is None and os.path.isdir(path) and layout.scopes and layout.scopes[0].function.name:
+            raise SourceError(f"{path} has no {MAIN} or {BOOT} to start at")
+
+    def variable(self, name: Word) -> Variable:
+        if name.text in POINTERS:
+            return self.cell_variable(lambda: POINTERS[name.text])
+        if name.text == "currentFunction":
+            return Variable(self._current_function)
+        if name.text == "line":
+            return Variable(self._line, lambda pc: self.jump_to(min(pc, self.layout.end)))
+        if (index := index_in(name, "temp", TEMP_SIZE)) is not None:
+            return self.cell_variable(lambda: TEMP + index)
+        for segment in SEGMENT_POINTERS:
+            if (offset := index_in(name, segment, KBD + 1)) is not None:
+                return self._segment_variable(name, SEGMENT_POINTERS[segment], offset)
+        segments = [f"{segment}[i]" for segment in (*SEGMENT_POINTERS, "temp")]
+        return self.common_variable(name, (*POINTERS, *segments, "currentFunction", "line"))
+
+    def _segment_variable(self, name: Word, pointer: int, index: int) -> Variable:
+        def address() -> int:
+            if (found := self.engine.memory[pointer] + index) > KBD:
+                raise SourceError(f"{name.text} is at address {found}, outside RAM", name.span)
+            return found
+
+        return self.cell_variable(address)
+
+    def _current_function(self) -> str:
+        return self.layout.scope(self.engine.pc).function.name if self.time and self.layout.scopes else ""
+
+    def _line(self) -> str:
+        """The function, and how many commands of it that are not labels come before the pc."""
+        pc = self.engine.pc
+        if not self.layout.scopes:
+            return ".0"
+        scope = self.layout.scope(pc)
+        before = scope.function.commands[: pc - scope.start]
+        return f"{self._current_function()}.{sum(command.op != 'label' for command in before)}"
+
+    def place(self) -> Span | None:
+        pc = self.engine.pc
+        return self.layout.commands[pc].span if pc < self.layout.end else None
+
+    def fault(self, reason: int) -> InputError:
+        from n2t_cpu_emulator.vm.faults import explain_trap
+
+        return InputError([explain_trap(reason, self.layout, self.engine.memory, self.engine.pc)])
+
+    def failure(self) -> Diagnostic | None:
+        from n2t_cpu_emulator.vm.faults import explain_sys_error
+
+        return explain_sys_error(self.layout, self.engine.memory, self.engine.pc)
