@@ -8,12 +8,11 @@ from n2t_jack_compiler.checker import check_variables
 from n2t_jack_compiler.identifiers import identifier_attributes
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import symbol_table
-from n2t_jack_compiler.tokenizer import tokenize
+from n2t_jack_compiler.tokenizer import read_tokens
 from n2t_jack_compiler.xml_writer import tokens_xml, tree_xml
 from n2t_shared.command_line import new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building, write_whole
-from n2t_shared.source import read_source
 
 EXAMPLES = """\
   JackAnalyzer Square --tokens              write Square/xml/X.xml and XT.xml for each class
@@ -36,8 +35,9 @@ def main() -> int:
 
 
 def _analyze(arguments: Namespace, report: Report) -> None:
+    endings = [".xml", "T.xml"] if arguments.tokens else [".xml"]
     # The course's compare files have the names of our output, and lie beside the source.
-    jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or os.path.join(folder, "xml"), report)
+    jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or os.path.join(folder, "xml"), endings)
     for job in jobs:
         with reporting(job.report):
             _analyze_class(job, arguments)
@@ -48,7 +48,7 @@ def _analyze_class(job: Job, arguments: Namespace) -> None:
     tree_path = job.output_stem + ".xml"
     tokens_path = job.output_stem + "T.xml" if arguments.tokens else None
     with building(tree_path, [job.path]), building(tokens_path or tree_path, [job.path]):
-        tokens = tokenize(read_source(job.path))
+        tokens = read_tokens(job.path)
         tree = parse(tokens, job.report)
         attributes = {}
         if arguments.symbols:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from n2t_shared.diagnostics import InputError, Report, as_diagnostics
-from n2t_shared.files import find_inputs
+from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics
+from n2t_shared.files import find_inputs, same_file
 from n2t_shared.source import stem_of
 
 
@@ -16,19 +16,22 @@ class Job(NamedTuple):
     report: Report
 
 
-def plan_jobs(paths: Iterable[str], output_folder: Callable[[str], str], report: Report) -> list[Job]:
-    """A job for each source. `output_folder` is given the source's folder."""
-    jobs: dict[str, Job] = {}
-    for given in paths:
-        with reporting(report):
-            for path in find_inputs(given, ".jack"):
-                stem = os.path.join(output_folder(os.path.dirname(path)), stem_of(path))
-                other = jobs.setdefault(os.path.abspath(stem), Job(path, stem, Report())).path
-                if other != path and not os.path.samefile(other, path):
-                    report.error(
-                        f"the output of {path} would overwrite that of {other}", hint="run each alone"
-                    )
-    return list(jobs.values())
+def plan_jobs(paths: Iterable[str], output_folder: Callable[[str], str], endings: list[str]) -> list[Job]:
+    """A job for each source. `output_folder` is given the source's folder; each ending makes an output."""
+    jobs = []
+    source_of: dict[str, str] = {}
+    for path in [found for given in paths for found in find_inputs(given, ".jack")]:
+        stem = os.path.join(output_folder(os.path.dirname(path)), stem_of(path))
+        outputs = [os.path.abspath(stem + ending) for ending in endings]
+        other = next((source_of[output] for output in outputs if output in source_of), None)
+        if other is None:
+            source_of |= dict.fromkeys(outputs, path)
+            jobs.append(Job(path, stem, Report()))
+        elif not same_file(other, path):
+            raise SourceError(
+                f"the output of {path} would overwrite that of {other}", hint="give each its own -o"
+            )
+    return jobs
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Checks what a class declares, and how it uses its variables."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 
 from n2t_jack_compiler.nodes import Class, Name, Subroutine
 from n2t_jack_compiler.symbols import Scope, Symbol, SymbolTable
@@ -9,6 +9,7 @@ from n2t_jack_compiler.tokenizer import KEYWORD_CONSTANTS
 from n2t_shared.diagnostics import Report, did_you_mean
 from n2t_shared.display import MOST_DIAGNOSTICS
 
+_MOST_CANDIDATES = 1000
 _NOUNS = {"static": "static variable", "field": "field", "var": "variable"}
 
 
@@ -55,8 +56,10 @@ def make_it_a_method(scope: Scope) -> str:
 
 
 def near_name(name: str, known: Iterable[str], report: Report) -> str | None:
-    """The search is slow, so it is not made for messages that will never be shown."""
-    return did_you_mean(name, known) if len(report.diagnostics) < MOST_DIAGNOSTICS else None
+    """The search is slow, so it is bounded, and not made for messages that will never be shown."""
+    if len(report.diagnostics) >= MOST_DIAGNOSTICS:
+        return None
+    return did_you_mean(name, islice(known, _MOST_CANDIDATES))
 
 
 def _check_file_name(tree: Class, report: Report) -> None:

@@ -9,11 +9,10 @@ from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
-from n2t_jack_compiler.tokenizer import tokenize
+from n2t_jack_compiler.tokenizer import read_tokens
 from n2t_shared.command_line import new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building
-from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output
 
 EXAMPLES = """\
@@ -38,7 +37,7 @@ def main() -> int:
 
 
 def _compile(arguments: Namespace, report: Report) -> None:
-    jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or folder, report)
+    jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or folder, [".vm"])
     programs: dict[str, list[Job]] = {}  # classes whose code lands in one folder are one program
     for job in jobs:
         programs.setdefault(os.path.dirname(os.path.abspath(job.output_stem)), []).append(job)
@@ -51,7 +50,7 @@ def _compile_program(jobs: list[Job], output_folder: str, with_maps: bool) -> No
     trees: dict[Job, Class] = {}
     for job in jobs:
         with reporting(job.report), building(job.output_stem + ".vm", [job.path]):
-            trees[job] = parse(tokenize(read_source(job.path)), job.report)
+            trees[job] = parse(read_tokens(job.path), job.report)
     folders = dict.fromkeys([output_folder, *(os.path.dirname(job.path) for job in jobs)])
     library = Library(trees.values(), folders)
     for job, tree in trees.items():

@@ -31,6 +31,9 @@ def between_quotes(string: str) -> str:
 
 def string_value(text: str, span: Span, report: Report) -> str:
     written = between_quotes(text)
+    if len(written) > LARGEST_INTEGER:
+        report.error(f"this string has more than {LARGEST_INTEGER} characters", span)
+        return ""
     if "\\" not in written and written.isascii() and written.isprintable():
         return written
     pieces = list(re.finditer(_CHARACTER, written))

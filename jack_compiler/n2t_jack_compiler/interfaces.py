@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
-from n2t_jack_compiler.tokenizer import tokenize
+from n2t_jack_compiler.tokenizer import read_tokens
 from n2t_shared.diagnostics import InputError, Report
 from n2t_shared.files import files_in, has_extension
 from n2t_shared.source import read_source, stem_of
@@ -89,9 +89,9 @@ def _of_os_class(name: str) -> Interface:
 
 def _of_file(name: str, path: str) -> Interface:
     try:
-        source = read_source(path)
         if has_extension(path, ".jack"):
-            return _of_tree(parse(tokenize(source), Report()))
+            return _of_tree(parse(read_tokens(path), Report()))
+        source = read_source(path)
     except (InputError, OSError):
         return Interface({}, readable=False)  # its faults are told when it is compiled or loaded
     signatures: dict[str, Signature | None] = dict.fromkeys(

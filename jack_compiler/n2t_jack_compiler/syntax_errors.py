@@ -1,5 +1,7 @@
 """Words for a syntax error. Most are habits from other languages, and have a plain Jack spelling."""
 
+import re
+
 from n2t_jack_compiler.tokenizer import (
     END,
     IDENTIFIER,
@@ -16,6 +18,7 @@ from n2t_jack_compiler.tokenizer import (
 from n2t_shared.diagnostics import Diagnostic, did_you_mean
 from n2t_shared.source import Span
 
+_MARGIN = re.compile(r"[ \t]{1,1000}")
 _CLOSERS = ("';'", "')'", "']'")
 _FOREIGN_OPERATORS = {
     "==": "Jack compares with a single =",
@@ -94,8 +97,8 @@ def unclosed_brace(tokens: Tokens, first: int, at: int) -> Diagnostic:
 
 
 def _indent(span: Span) -> int:
-    line = span.source.line_text(span.line)
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    margin = _MARGIN.match(span.source.text, span.source.line_starts[span.line - 1])
+    return len(margin[0].expandtabs(4)) if margin else 0
 
 
 def _quoted(text: str) -> str:

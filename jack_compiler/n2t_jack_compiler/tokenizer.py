@@ -1,14 +1,15 @@
 """Splits Jack source into tokens. What is no token of Jack's is left for the parser to explain."""
 
+import os
 import re
 from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.source import Source, Span
+from n2t_shared.source import Source, Span, read_source
 
-MOST_CHARACTERS = 4_000_000
-MOST_TOKENS = 500_000
+MOST_BYTES = 16_000_000
+MOST_TOKENS = 1_000_000
 
 # The first five kinds are the book's, spelt as in its XML.
 KEYWORD = "keyword"
@@ -42,7 +43,8 @@ _TOKEN = re.compile(
     ( [0-9]++ (?:\.[0-9]*+)?  # the official compiler reads a fraction, and drops it
     | \w++
     | "(?: [^"\\\n] | \\. )*+"  # it also knows escapes, which the book does not
-    | "[^"\n]*+"?
+    | "[^"\n]*+"(?=[^"\\\n]*+(?:\n|\Z))  # so "\" is a backslash where it could be nothing else
+    | "(?: [^"\\\n] | \\. )*+  # a string that is never closed
     | /\*.*  # a comment that is never closed
     | '\\?[^\n]'  # a character constant, which Jack lacks
     | .
@@ -64,13 +66,19 @@ class Tokens(NamedTuple):
         return at == 0 or source.text.find("\n", self.spans[at - 1].end, start) >= 0
 
 
+def read_tokens(path: str) -> Tokens:
+    if os.path.getsize(path) > MOST_BYTES:
+        raise _too_large(path, f"{MOST_BYTES:,} bytes")
+    return tokenize(read_source(path))
+
+
 def tokenize(source: Source) -> Tokens:
-    if len(source.text) > MOST_CHARACTERS:
-        raise _too_large(source, f"{MOST_CHARACTERS:,} characters")
     pieces = _TOKEN.split(source.text, MOST_TOKENS + 1)  # for each token: nothing, the gap before it, itself
     texts = pieces[2::3]
     if texts[-1]:
-        raise _too_large(source, f"{MOST_TOKENS:,} tokens")
+        raise _too_large(source.path, f"{MOST_TOKENS:,} tokens")
+    if len(source.text) > MOST_TOKENS and sum(len(text) for text in texts if text[:1] == '"') > MOST_TOKENS:
+        raise _too_large(source.path, f"{MOST_TOKENS:,} characters in strings")  # each is two VM commands
     offsets = list(accumulate(map(len, pieces)))
     places = zip(repeat(source), offsets[1::3], offsets[2::3])
     spans: list[Span] = list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
@@ -86,5 +94,5 @@ def _kind(text: str) -> str:
     return IDENTIFIER if first.isalpha() or first == "_" else STRAY
 
 
-def _too_large(source: Source, limit: str) -> SourceError:
-    return SourceError(f"{source.path} has more than {limit}", hint="split it into several classes")
+def _too_large(path: str, limit: str) -> SourceError:
+    return SourceError(f"{path} has more than {limit}", hint="split it into several classes")

@@ -1,0 +1,64 @@
+import re
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from n2t_jack_compiler import analyzer_cli, compiler_cli
+from support.tools import write_files
+
+
+class Outcome(NamedTuple):
+    status: int
+    stderr: str
+
+    @property
+    def messages(self):
+        """Each message's first line, from its line number on."""
+        return re.findall(r"^(?:\S+\.jack:)?((?:\d+:\d+: )?(?:error|warning): .*)", self.stderr, re.MULTILINE)
+
+
+@pytest.fixture(autouse=True)
+def restored_recursion_limit():
+    """The parser raises Python's limit for good, which other stages' tests must not inherit."""
+    limit = sys.getrecursionlimit()
+    yield
+    sys.setrecursionlimit(limit)
+
+
+@pytest.fixture
+def in_process(tmp_path, monkeypatch, capsys):
+    """Run a command's main() in an empty folder that holds the given files, without a process's start-up."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("disable", "freeze"):
+        monkeypatch.setattr(f"gc.{name}", lambda: None)
+
+    def run(main, files, arguments):
+        write_files(tmp_path, files if isinstance(files, dict) else {"Main.jack": files})
+        monkeypatch.setattr("sys.argv", ["command", *map(str, arguments)])
+        return Outcome(main(), capsys.readouterr().err)
+
+    return run
+
+
+@pytest.fixture
+def compile_jack(in_process):
+    return lambda files, *arguments: in_process(compiler_cli.main, files, arguments)
+
+
+@pytest.fixture
+def analyze(in_process):
+    return lambda files, *arguments: in_process(analyzer_cli.main, files, arguments or ["."])
+
+
+@pytest.fixture
+def compile_body(compile_jack):
+    """Compile statements, which begin on line 2, in a method that has a variable of each kind."""
+
+    def run(statements):
+        return compile_jack(
+            "class Main { field int f; static int s; method void m(int x, boolean b, Array a, String t) {\n"
+            f"{statements}\nlet f = s; return; }} }}"
+        )
+
+    return run
