@@ -30,7 +30,7 @@ NEAR_FOR_POP = 7
 
 
 def translate(program: Program) -> Listing:
-    writer = _CodeWriter()
+    writer = _CodeWriter(program)
     if program.boots:
         writer.write_bootstrap()
     for file in program.files:
@@ -47,7 +47,8 @@ def translate(program: Program) -> Listing:
 
 
 class _CodeWriter:
-    def __init__(self) -> None:
+    def __init__(self, program: Program) -> None:
+        self.defined = program.functions
         self.listing = Listing()
         self.statics: set[tuple[str, int]] = set()
         self.routines: dict[str, tuple[str, str]] = {}  # those used so far
@@ -105,6 +106,8 @@ class _CodeWriter:
                 return self._take_top() + f"@{self.scope}${escaped(name)} D;JNE"
             case "function":
                 return f"({self.scope}) " + _push_zeros(number)
+            case "call" if name not in self.defined:  # the linker has shown that it is never reached
+                return self._store_top() + "@$end 0;JMP"
             case "call":
                 return self._store_top() + self._call(name, number)
             case "return":

@@ -30,9 +30,11 @@ def link(
 
 def supplied_class(name: str) -> str:
     """The path of one of our OS's .vm files."""
-    from importlib.resources import files
+    from importlib.util import find_spec  # importlib.resources takes longer to import than most runs last
 
-    return str(files("n2t_jack_os") / "classes" / f"{name}.vm")
+    package = find_spec("n2t_jack_os")
+    assert package and package.origin, "the OS is installed with every stage that links"
+    return os.path.join(os.path.dirname(package.origin), "classes", f"{name}.vm")
 
 
 def calls(functions: Iterable[Function]) -> Iterator[Command]:
