@@ -87,7 +87,7 @@ def run_jobs(jobs: Sequence[Job], kind: type[Simulator], options: RunOptions) ->
 def run_job(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader) -> Outcome:
     script, report = job
     path = script.source.path
-    simulator = kind(Context(report, options.builtin, roms, path))
+    simulator = kind(Context(report, options.builtin, roms, path, script.words() | options.variables))
     try:
         check(script, kind.name, report)
         report.diagnostics.sort(key=lambda diagnostic: diagnostic.span.start if diagnostic.span else 0)

@@ -52,6 +52,10 @@ class Script(NamedTuple):
         groups = ([step] if isinstance(step, Command) else step.body for step in self.steps)
         return [command for group in groups for command in group if name in (None, command.name)]
 
+    def words(self) -> set[str]:
+        sides = (word for step in self.steps if isinstance(step, While) for word in (step.left, step.right))
+        return {word.text for words in (sides, *(c.words for c in self.commands())) for word in words}
+
 
 def parse(source: Source, report: Report) -> Script:
     """Report every fault, and give all that could be understood."""

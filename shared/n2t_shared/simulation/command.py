@@ -35,7 +35,7 @@ def simulate(
             parser.error(f"{path} is a program, and only one program can run at a time")
         from n2t_shared.simulation.plain_run import run_program
 
-        simulator = kind(Context(report, options.builtin, RomLoader(), None))
+        simulator = kind(Context(report, options.builtin, RomLoader(), None, options.variables))
         simulator.load(path, None)
         run_program(simulator, folder_name(path), options)
         return 0

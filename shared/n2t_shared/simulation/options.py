@@ -26,6 +26,10 @@ class RunOptions(NamedTuple):
     window: bool
     terminal: bool
 
+    @property
+    def variables(self) -> set[str]:
+        return {*self.printed, *(name for name, _ in self.settings)}
+
 
 def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help: str | None) -> None:
     add = parser.add_argument

@@ -28,6 +28,7 @@ class Context(NamedTuple):
     builtin: Collection[str]  # chips or OS classes to take from us, whatever the folder has
     roms: RomLoader
     script: str | None  # the script's path; None in a plain run
+    variables: Collection[str] = ()  # every word that the run may take for a variable's name
 
 
 class Simulator(ABC):
