@@ -1,0 +1,91 @@
+"""What can be seen in a chip's wiring that may explain a wrong output."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from n2t_hardware_simulator.builtin_chips import BUILTINS
+from n2t_hardware_simulator.hdl.chip import Chip, Part, bit_mask, bus_name
+from n2t_shared.diagnostics import Diagnostic
+from n2t_shared.source import Span
+
+MOST_CAUSES = 6
+
+
+def likely_causes(top: Chip, wrong_columns: Sequence[str]) -> list[Diagnostic]:
+    """Only the parts that feed a wrong column are looked at, and the nearest come first."""
+    pins = {column.partition("[")[0] for column in wrong_columns}
+    wanted: dict[Chip, set[str] | None] = {top: pins if pins <= top.pins.keys() else None}
+    causes: list[Diagnostic] = []
+    for chip in reversed(top.family()):
+        if chip.is_builtin or chip not in wanted:
+            continue
+        outputs = wanted[chip]
+        parts = chip.parts if outputs is None else list(_feeding(chip, outputs))
+        causes += doubts(chip, chip.outputs if outputs is None else sorted(outputs), parts)
+        for part in parts:
+            used = wanted.setdefault(part.chip, set())
+            wanted[part.chip] = None if outputs is None or used is None else used | part.outputs.keys()
+    return causes[:MOST_CAUSES]
+
+
+def doubts(chip: Chip, outputs: Iterable[str], parts: Iterable[Part]) -> Iterator[Diagnostic]:
+    if not chip.parts:
+        hint = f"build it, or give --builtin {chip.name}" if chip.name in BUILTINS else None
+        yield _warning(f"chip {chip.name} has no parts yet, so its outputs are always 0", chip.span, hint)
+        return
+    fed: dict[str, int] = {}
+    for c in (c for part in chip.parts for targets in part.outputs.values() for c in targets):
+        fed[c.wire] = fed.get(c.wire, 0) | bit_mask(c.width, c.wire_low)
+    for pin in filter(chip.outputs.__contains__, outputs):
+        if gap := _gap(pin, chip.outputs[pin], fed.get(pin, 0)):
+            hint = _unread_hint(chip) or f"name it at a part's output, as in out={gap}"
+            yield _warning(
+                f"no part feeds the output '{gap}' of {chip.name}, so it is always 0", chip.span, hint
+            )
+    for part in parts:
+        for pin, width in part.chip.inputs.items():
+            if gap := _gap(pin, width, sum(bit_mask(c.width, c.low) for c in part.inputs.get(pin, ()))):
+                claim = f"the input '{gap}' of this {part.chip.name} is not connected, so it is always 0"
+                yield _warning(claim, part.span, f"if that is meant, write {gap}=false")
+    read = _wires_read(chip)
+    for pin in (pin for pin in chip.inputs if pin not in read):
+        yield _warning(f"no part reads the input '{pin}' of {chip.name}", chip.span)
+
+
+def _feeding(chip: Chip, wires: set[str]) -> Iterator[Part]:
+    numbers = [
+        number
+        for number, part in enumerate(chip.parts)
+        if any(c.wire in wires for targets in part.outputs.values() for c in targets)
+    ]
+    seen = set(numbers)
+    for number in numbers:
+        yield (part := chip.parts[number])
+        for source in (source for sources in part.inputs.values() for source in sources):
+            if source.wire in chip.drivers and (driver := chip.drivers[source.wire][0]) not in seen:
+                seen.add(driver)
+                numbers.append(driver)
+
+
+def _wires_read(chip: Chip) -> set[str]:
+    return {c.wire for part in chip.parts for sources in part.inputs.values() for c in sources}
+
+
+def _unread_hint(chip: Chip) -> str | None:
+    """A misspelt output becomes an internal pin that nothing reads."""
+    read = _wires_read(chip)
+    unread = next((name for name in reversed(chip.internals) if name not in read), None)
+    return (
+        unread
+        and f"nothing reads '{unread}', on line {chip.parts[chip.drivers[unread][0]].span.line}: is it meant?"
+    )
+
+
+def _gap(pin: str, width: int, connected: int) -> str | None:
+    """The first run of bits that is not connected."""
+    bits = f"{connected:0{width}b}"[::-1]
+    low = bits.find("0")
+    return None if low < 0 else bus_name(pin, low, (bits + "1").index("1", low) - low, width)
+
+
+def _warning(claim: str, span: Span | None, hint: str | None = None) -> Diagnostic:
+    return Diagnostic(claim, span, hint, severity="warning")

@@ -1,0 +1,1 @@
+"""From .hdl files to checked chips: tokenizer, parser, wiring, ordering, and the library that drives them."""

@@ -1,0 +1,30 @@
+"""Splits HDL into words and symbols."""
+
+import re
+
+from n2t_shared.diagnostics import Report
+from n2t_shared.source import Source, Span
+
+END = ""
+_TOKEN = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|/.*|PARTS(?=:)|[^\W\d][\w.:-]*|\w+|\.\.|\S")
+
+
+def tokenize(source: Source, report: Report) -> tuple[list[str], list[int]]:
+    """Each token's text, and its offset. The last is END."""
+    texts, starts = [], []
+    for match in _TOKEN.finditer(source.text):
+        text, start = match[0], match.start()
+        if text[0] != "/":
+            texts.append(text)
+            starts.append(start)
+        elif text.startswith("/*"):
+            if not text[2:].endswith("*/"):
+                report.error("this comment is never closed", Span(source, start, start + 2), "end it with */")
+        elif not text.startswith("//"):
+            claim = "a single '/' hides the rest of this line"
+            report.warning(claim, Span(source, start, start + 1), "a comment begins with //")
+    return [*texts, END], [*starts, starts[-1] + len(texts[-1]) if texts else 0]
+
+
+def is_name(text: str) -> bool:
+    return text[:1].isalpha() or text[:1] == "_"
