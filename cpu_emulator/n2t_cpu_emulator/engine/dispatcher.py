@@ -3,11 +3,12 @@
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.native_tier import NativeTier
-from n2t_cpu_emulator.engine.path import CELL_COUNT, FIRST_GUARD, Guard
+from n2t_cpu_emulator.engine.path import CELL_COUNT
 from n2t_cpu_emulator.engine.steps import Steps
-from n2t_cpu_emulator.engine.tracer import Profile, Trace, Tracer, frame_in
+from n2t_cpu_emulator.engine.tracer import Frame, Profile, Trace, Tracer, frame_in
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 
@@ -21,7 +22,7 @@ LOOP_HEAT, ARRIVAL_HEAT, COVERED_HEAT, CROSSING_HEAT = 16, 8, 1, 64
 class Tuning(NamedTuple):
     """Results never depend on this. Tests and benchmarks use it to hold the engine to one tier."""
 
-    hot: int = 40 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
+    hot: int = 64 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
     native: bool | None = None  # True: at once; False: never; None: when it pays
 
 
@@ -50,6 +51,7 @@ class Dispatcher:
         self.functions: dict[int, Compiled] = {}  # the traces that run as Python
         self.tracer = Tracer(self.program, self.profile, self.traces)
         self.heat: dict[int, int] = {}
+        self.jump_heats: dict[int, int] = {}  # by the jump's pc
         self.covered: set[int] = set()
         in_background, self.native = self.native.in_background, NativeTier()
         self.native.in_background = in_background
@@ -75,7 +77,7 @@ class Dispatcher:
             else:
                 self._run_python(trace, min(end, self.time + PYTHON_SLICE))
             allowed = self.tuning.native
-            if allowed is not False and self.native.update(self.traces, self.memory, at_once=bool(allowed)):
+            if allowed is not False and self.native.update(self.memory, at_once=bool(allowed)):
                 assert self.native.code
                 self.memory = self.native.code.memory
                 self.functions.clear()
@@ -97,7 +99,7 @@ class Dispatcher:
             self._warm(self.pc, heat)
         elif reason != OUT_OF_FUEL:
             if reason >= FIRST_GUARD:
-                self._guard_failed(self.tracer.lessons.guards[reason - FIRST_GUARD])
+                self._guard_failed(self.tracer.hopes.guards[reason - FIRST_GUARD])
             if fuel:
                 self.step()
 
@@ -109,7 +111,7 @@ class Dispatcher:
                 self.step()
             return
         traces, visits, jumps, covered = self.traces, self.profile.visits, self.profile.jumps, self.covered
-        began, hot = perf_counter(), False
+        heats, began, hot = self.jump_heats, perf_counter(), False
         while fuel and pc not in traces and not hot:
             function, operand = steps[pc]
             following, fuel = function(memory, fuel, pc, operand)
@@ -119,36 +121,41 @@ class Dispatcher:
                     self.pc, self.time = pc, end - fuel
                     raise Trap(following // REASON)
                 jumps[pc] += 1
-                heat = (
-                    COVERED_HEAT if following in covered else LOOP_HEAT if following <= pc else ARRIVAL_HEAT
-                )
-                self.heat[following] = heat = self.heat.get(following, 0) + heat
-                hot = heat >= self.tuning.hot
+                if pc not in heats:
+                    heats[pc] = self._heat_of_jump(pc, following)
+                if heats[pc]:
+                    heat = self.heat.get(following, 0) + (COVERED_HEAT if following in covered else heats[pc])
+                    self.heat[following], hot = heat, heat >= self.tuning.hot
             pc = following
         self.pc, self.time = pc, end - fuel
         self.native.lost_seconds += perf_counter() - began
         if hot:
             self._warm(pc, 0)
 
+    def _heat_of_jump(self, pc: int, target: int) -> int:
+        if self.program.successors(pc) is None:
+            return ARRIVAL_HEAT
+        if self.tracer.is_stub(target):
+            return 0  # it is better compiled as a part of what jumps to it
+        return LOOP_HEAT if target <= pc else ARRIVAL_HEAT
+
     def _warm(self, pc: int, heat: int) -> None:
         self.heat[pc] = heat = self.heat.get(pc, 0) + heat
         if heat >= self.tuning.hot and pc not in self.traces:
-            self.traces[pc] = trace = self.tracer.trace(pc, frame_in(self.memory))
-            self.covered |= trace.covers
+            covers = self._trace(pc, frame_in(self.memory)).covers
+            for cooled in covers.intersection(self.heat) - self.covered:
+                del self.heat[cooled]
+            self.covered |= covers
+
+    def _trace(self, entry: int, frame: Frame | None) -> Trace:
+        self.traces[entry] = trace = self.tracer.trace(entry, frame, self.memory)
+        self.functions.pop(entry, None)
+        self.native.offer(entry, trace)
+        return trace
 
     def _guard_failed(self, guard: Guard) -> None:
-        """Once a guard has failed often, rebuild the traces that rely on the same hope without it."""
+        """Once a guard has failed often, build its trace again with less hope."""
         guard.failures += 1
-        if guard.failures != TOLERATED_FAILURES:
-            return
-        lessons = self.tracer.lessons
-        widened = set()
-        if guard.unframes is not None:
-            lessons.unframed.add(guard.unframes)
-        else:
-            widened = {pc for pc, rung in guard.rungs.items() if lessons.rungs.get(pc, 0) <= rung}
-            lessons.rungs |= {pc: guard.rungs[pc] + 1 for pc in widened}
-        for entry, trace in self.traces.items():
-            if (entry == guard.unframes and trace.frame) or not widened.isdisjoint(trace.covers):
-                self.traces[entry] = self.tracer.trace(entry, trace.frame)
-                self.functions.pop(entry, None)
+        if guard.failures == TOLERATED_FAILURES:
+            self.tracer.hopes.lower(guard)
+            self._trace(guard.entry, self.traces[guard.entry].frame)

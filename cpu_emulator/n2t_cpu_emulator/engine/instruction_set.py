@@ -26,7 +26,9 @@ class InstructionSet(ABC, Generic[Shape]):
 
     registers: ClassVar[frozenset[int]]  # cells that nearly every instruction changes
     trace_length: ClassVar[int]  # instructions in a trace, over all its branches
-    stub_length: ClassVar[int]  # code that is this near a computed jump is copied into its callers
+    stub_length: ClassVar[
+        int
+    ]  # shared code that comes to a computed jump this soon is copied into its callers
 
     @abstractmethod
     def decode(self, pc: int) -> tuple[Shape, int]:
@@ -35,6 +37,14 @@ class InstructionSet(ABC, Generic[Shape]):
     @abstractmethod
     def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
         """Add an instruction to a path. Checks come before the first store, so a trap changes nothing."""
+
+    def is_boundary(self, pc: int) -> bool:
+        """Whether a trace can end before this instruction without losing something it is about to need."""
+        return True
+
+    @abstractmethod
+    def is_shared(self, pc: int) -> bool:
+        """Whether code from several places comes here. Only a hint for speed."""
 
     @abstractmethod
     def successors(self, pc: int) -> tuple[int, ...] | None:

@@ -1,6 +1,5 @@
 """Decides when traces are worth turning into machine code, and keeps that code."""
 
-from collections.abc import Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -26,14 +25,27 @@ class NativeTier:
     def __init__(self) -> None:
         self.code: NativeCode | None = None
         self.compiled: dict[int, Trace] = {}
+        self.traces: dict[int, Trace] = {}
         self.in_background = False
         self.lost_seconds = 0.0  # spent outside machine code since the last module
         self.apart_seconds = 0.0  # spent in machine code that is in several modules
         self.compile_seconds = 0.0
         self.module_count = 0
         self._job: tuple[Future[Module], dict[int, Trace], bool] | None = None
+        self._weigh()
 
-    def update(self, traces: Mapping[int, Trace], memory: memoryview, at_once: bool) -> bool:
+    def offer(self, entry: int, trace: Trace) -> None:
+        self.traces[entry] = trace
+        self._weigh()
+
+    def _weigh(self) -> None:
+        self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
+        self.whole_cost = _cost(self.traces) + (0 if self.code else LOADING_COST)
+        # Code is linked directly to the other code of its module, so none can be replaced alone.
+        self.must_be_whole = not self.code or not self.waiting.keys().isdisjoint(self.compiled)
+        self.next_cost = self.whole_cost if self.must_be_whole else _cost(self.waiting)
+
+    def update(self, memory: memoryview, at_once: bool) -> bool:
         """Compile if that is due. True if there is new code, which may have a new memory."""
         if self._job:
             job, chosen, whole = self._job
@@ -41,17 +53,11 @@ class NativeTier:
                 return False
             self._job = None
             return self._install(job.result(), chosen, whole, memory)
-        if not at_once and self.lost_seconds < MODULE_COST and self.apart_seconds < LOADING_COST:
+        should_join = self.apart_seconds > RELINK_PATIENCE * self.whole_cost
+        if not should_join and not (self.waiting and (at_once or self.lost_seconds > self.next_cost)):
             return False
-        chosen = {entry: trace for entry, trace in traces.items() if self.compiled.get(entry) is not trace}
-        # Code is linked directly to the other code of its module, so none can be replaced alone.
-        whole = not self.code or any(entry in self.compiled for entry in chosen)
-        whole_cost = _cost(traces) + (0 if self.code else LOADING_COST)
-        if self.apart_seconds > RELINK_PATIENCE * whole_cost:
-            whole = True
-        elif not chosen or (not at_once and self.lost_seconds < (whole_cost if whole else _cost(chosen))):
-            return False
-        chosen = dict(traces) if whole else chosen
+        whole = should_join or self.must_be_whole
+        chosen = dict(self.traces if whole else self.waiting)
         if not self.in_background:
             return self._install(self._compile(chosen, whole), chosen, whole, memory)
         from concurrent.futures import ThreadPoolExecutor
@@ -80,6 +86,7 @@ class NativeTier:
             self.code, self.compiled = NativeCode(module, memory), traces
             self.module_count, self.apart_seconds = 1, 0.0
         self.lost_seconds = 0.0
+        self._weigh()
         return True
 
     def run(self, pc: int, fuel: int) -> tuple[int, int]:
@@ -92,5 +99,5 @@ class NativeTier:
         return result
 
 
-def _cost(traces: Mapping[int, Trace]) -> float:
+def _cost(traces: dict[int, Trace]) -> float:
     return MODULE_COST + STATEMENT_COST * sum(trace.size for trace in traces.values())

@@ -5,13 +5,24 @@ from contextlib import suppress
 from typing import Any
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
-from n2t_cpu_emulator.engine.path import DeadEnd, Path
+from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, DeadEnd, Ladder, Path
 from n2t_shared.codegen.arithmetic import plus
-from n2t_shared.codegen.ir import Goto, Routine
+from n2t_shared.codegen.ir import Goto, Routine, Value
 from n2t_shared.codegen.prune import prune
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 
 _compiled: dict[Hashable, Compiled] = {}  # by shape, for all the scripts of a batch
+
+
+class _StepPath(Path):
+    def checked(self, pointer: Value, ladder: Ladder, fault: int) -> Value:
+        """Also note where the pointer goes, for the trace that may come."""
+        address = super().checked(pointer, ladder, fault)
+        if len(ladder) > 1:
+            note, complement = self.element(LOWEST_ADDRESSES, self.pc), self.invert(address)
+            is_lower = self.compare("below", self.load(note), complement)
+            self.store(note, self.select(is_lower, complement, self.load(note)))
+        return address
 
 
 class Steps(dict[int, tuple[Compiled, int]]):
@@ -28,7 +39,7 @@ class Steps(dict[int, tuple[Compiled, int]]):
         return step
 
     def _lowered(self, shape: Hashable) -> Routine:
-        path = Path()
+        path = _StepPath()
         path.pc, operand = (path.new_node(), 0), (path.new_node(), 0)
         with suppress(DeadEnd):
             condition, target, cost = self.program.lower(path, shape, path.pc, operand)

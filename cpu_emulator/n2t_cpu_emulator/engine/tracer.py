@@ -4,9 +4,10 @@ from collections.abc import Container
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.instruction_set import InstructionSet
-from n2t_cpu_emulator.engine.path import DeadEnd, Guard, HopefulPath, Lessons
-from n2t_shared.codegen.arithmetic import constant, plus
+from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath, Hopes
+from n2t_cpu_emulator.engine.instruction_set import ONWARD, InstructionSet
+from n2t_cpu_emulator.engine.path import DeadEnd
+from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import FALSE, Bail, Goto, Repeat, Routine, Statement, Value
 from n2t_shared.codegen.prune import prune
 from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
@@ -44,20 +45,21 @@ class Tracer:
         self.program = program
         self.profile = profile
         self.entries = entries
-        self.lessons = Lessons()
+        self.hopes = Hopes()
         self._stubs: dict[int, bool] = {}
 
-    def trace(self, entry: int, frame: Frame | None) -> Trace:
-        return _Growth(self, entry, None if entry in self.lessons.unframed else frame).trace()
+    def trace(self, entry: int, frame: Frame | None, memory: memoryview) -> Trace:
+        path = HopefulPath(self.program.registers, self.hopes, entry, memory)
+        return _Growth(self, entry, None if entry in self.hopes.unframed else frame).trace(path)
 
     def is_stub(self, pc: int) -> bool:
-        """Whether all ways on soon come to a computed jump, as in a translator's call, return and compare.
+        """Whether this starts a short shared routine, such as a translator's call, return or compare.
 
-        A trace that goes through such code often knows the target, so it never stops there.
+        A trace that goes through one often knows where it jumps to at its end, so it never stops inside.
         """
         if pc not in self._stubs:
             front = {pc}
-            for _ in range(self.program.stub_length):
+            for _ in range(self.program.stub_length if self.program.is_shared(pc) else 0):
                 front = {following for at in front for following in self.program.successors(at) or ()}
                 if not 0 < len(front) <= 8:
                     break
@@ -71,20 +73,17 @@ class _Growth:
         self.entry = entry
         self.frame = frame
         self.covers: set[int] = set()
-        self.room = tracer.program.trace_length
+        # Where the frame varies, as in a loop that pushes, hand over soon to a trace that can assume one.
+        self.room = tracer.program.trace_length // (8 if entry in tracer.hopes.unframed else 1)
         self.reserve = 1
         self.size = 0
         self.forks = 0
         self.waiting: list[tuple[float, int, HopefulPath, Value]] = []
         self.assumed: dict[int, Value] = {}  # the cells that the prologue has checked
 
-    def trace(self) -> Trace:
-        path = HopefulPath(self.tracer.program.registers, self.tracer.lessons)
-        path.pc = constant(self.entry)
+    def trace(self, path: HopefulPath) -> Trace:
         if self.frame:
             self._assume_frame(path, self.frame)
-        else:
-            path.first_rung = 1  # with no frame, nothing says that the stack and the heap are apart
         prologue = path.code
         body: list[Statement] = []
         path.code = body
@@ -99,9 +98,9 @@ class _Growth:
 
     def _assume_frame(self, path: HopefulPath, frame: Frame) -> None:
         """With one base for the stack, the locals and the arguments, no access to them hides another."""
-        guard = Guard(unframes=self.entry)
+        guard = Guard(self.entry, checks_frame=True)
         sp = self.assumed[SP] = path.cell(SP)
-        bail = Bail(path.pc, 0, path.lessons.reason_for(guard))
+        bail = Bail(path.pc, 0, path.hopes.reason_for(guard))
         for cell, distance in zip((LCL, ARG), frame, strict=True):
             self.assumed[cell] = plus(sp, distance)
             path.leave_if(path.compare("ne", path.cell(cell), self.assumed[cell]), bail)
@@ -118,7 +117,7 @@ class _Growth:
             path.pc = (0, pc)
             shape, operand = program.decode(pc)
             try:
-                condition, target, cost = program.lower(path, shape, path.pc, (0, operand))
+                condition, target, cost = flow = program.lower(path, shape, path.pc, (0, operand))
             except DeadEnd:
                 break
             path.cost += cost
@@ -127,11 +126,12 @@ class _Growth:
                 visits, jumps = tracer.profile.visits[pc], tracer.profile.jumps[pc]
                 self._fork(path, condition, target, following, (jumps + 0.5) / (visits + 1))
                 break
-            if condition == FALSE and target == FALSE:
+            if flow is ONWARD:
                 pc += 1
-                if (self.room > 0 and pc not in tracer.entries and pc != self.entry) or self._goes_on(
-                    path, following
-                ):
+                may_stop = self.room < -program.stub_length or pc in tracer.entries or pc == self.entry
+                if may_stop and program.is_boundary(pc) and not self._goes_on(path, following):
+                    break
+                if self.room > -2 * program.trace_length or self._goes_on(path, following):
                     continue
                 break
             returns = condition != FALSE and program.successors(pc) is None
@@ -171,11 +171,12 @@ class _Growth:
                 path.leave(Repeat(path.cost))
                 return False
         elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.program.trace_length:
-            # What a stub has just worked out is about to be used, so do not stop on its heels.
-            if tracer.is_stub(pc) or (returns and tracer.profile.visits[pc]):
+            path.in_stub = (path.in_stub and not returns) or tracer.is_stub(pc)
+            if path.in_stub:
                 return True
-            fresh = pc not in tracer.entries and pc not in self.covers
-            if fresh and self.room > 0 and tracer.profile.visits[pc] and path.likelihood > LEAST_LIKELIHOOD:
+            # What a stub has just worked out is about to be used, so do not stop on its heels.
+            has_room = self.room > 0 and path.likelihood > LEAST_LIKELIHOOD and pc not in self.covers
+            if tracer.profile.visits[pc] and pc not in tracer.entries and (returns or has_room):
                 return True
         path.leave(Goto(target, path.cost))
         return False

@@ -1,5 +1,9 @@
 """What a Hack instruction does."""
 
+from collections import Counter
+from functools import cached_property
+from itertools import pairwise
+
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER, END_OF_PROGRAM, FIRST_FAULT, POINTERS, Path
 from n2t_shared.codegen.arithmetic import plus
@@ -13,6 +17,8 @@ A_INSTRUCTION, PAST_THE_END = 0, 1
 
 A_BIT = 1 << 12
 ZX, NX, ZY, NY, F, NO = (1 << bit for bit in range(11, 5, -1))
+ALU_BITS = ZX | NX | ZY | NY | F | NO
+JUST_X, JUST_Y = ZY | NY, ZX | NX  # two in three computations, so worth a short cut
 DEST_A, DEST_D, DEST_M = 1 << 5, 1 << 4, 1 << 3
 JUMP_BITS = JMP = 7
 # By jump bits: the comparison, and whether zero is its left operand.
@@ -28,7 +34,7 @@ JUMPS = {
 
 class HackProgram(InstructionSet[int]):
     registers = frozenset((A_REGISTER, D_REGISTER, SP))
-    trace_length = 700
+    trace_length = 400
     stub_length = 72
 
     def __init__(self, words: list[int]) -> None:
@@ -39,6 +45,16 @@ class HackProgram(InstructionSet[int]):
             return PAST_THE_END, 0
         word = self.words[pc]
         return (word, 0) if word & SIGN_BIT else (A_INSTRUCTION, word)
+
+    def is_boundary(self, pc: int) -> bool:
+        return self.decode(pc)[0] in (A_INSTRUCTION, PAST_THE_END)
+
+    def is_shared(self, pc: int) -> bool:
+        return self._jumps_to[pc] > 2
+
+    @cached_property
+    def _jumps_to(self) -> Counter[int]:
+        return Counter([word for word, then in pairwise(self.words) if then & JUMP_BITS and then & SIGN_BIT])
 
     def successors(self, pc: int) -> tuple[int, ...] | None:
         shape, _ = self.decode(pc)
@@ -62,14 +78,19 @@ class HackProgram(InstructionSet[int]):
             address = path.checked(a, POINTERS, BAD_ADDRESS)
         if reads_m:
             y = path.read(address)
-        out = _alu(path, shape, FALSE if shape & ZX else path.cell(D_REGISTER), FALSE if shape & ZY else y)
+        x = FALSE if shape & ZX else path.cell(D_REGISTER)
+        comp = shape & ALU_BITS
+        out = (
+            y if comp == JUST_Y else x if comp == JUST_X else _alu(path, comp, x, FALSE if shape & ZY else y)
+        )
         flow = ONWARD
         if jump := shape & JUMP_BITS:
             condition = TRUE
             if jump != JMP:
                 op, zero_first = JUMPS[jump]
                 condition = path.compare(op, FALSE, out) if zero_first else path.compare(op, out, FALSE)
-            path.trap_if(path.bitwise("and", condition, path.compare("lt", a, FALSE)), BAD_JUMP)
+            if a[0] or a[1] > LARGEST_CONSTANT:
+                path.trap_if(path.bitwise("and", condition, path.compare("lt", a, FALSE)), BAD_JUMP)
             flow = Flow(condition, a)
         if shape & DEST_M:
             path.store(address, out)

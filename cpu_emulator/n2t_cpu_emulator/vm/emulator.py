@@ -33,7 +33,7 @@ class VMEmulator(Emulator):
         return next(alone, os.path.dirname(stems[0]) or os.curdir)
 
     def load(self, path: str, span: Span | None) -> None:
-        report, builtin, _, script = self.context
+        report, builtin, script = self.context.report, self.context.builtin, self.context.script
         stem = stem_of(script or "")
         under_test = [stem.removesuffix(suffix) for suffix in TEST_SUFFIXES if stem.endswith(suffix)]
         if not os.path.isdir(path):

@@ -40,7 +40,7 @@ class Shape(NamedTuple):
 class VMProgram(InstructionSet[Shape]):
     registers = frozenset((SP,))
     trace_length = 160
-    stub_length = 10
+    stub_length = 16
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -74,6 +74,9 @@ class VMProgram(InstructionSet[Shape]):
         fewest = self.fewest_arguments.get(scope.function.name) if scope.start != layout.entry else None
         may_be_missing = name == "argument" and fewest is not None and number >= fewest
         return Shape(op, "passed" if may_be_missing else name, after=after), number
+
+    def is_shared(self, pc: int) -> bool:
+        return self.decode(pc)[0].op == "function"
 
     def successors(self, pc: int) -> tuple[int, ...] | None:
         shape, operand = self.decode(pc)

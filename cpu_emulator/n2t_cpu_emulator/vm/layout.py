@@ -24,7 +24,7 @@ class Scope(NamedTuple):
 class Layout:
     """A pc counts commands, labels included, as the official emulator's return addresses do.
 
-    The pc after the last command is the program's end. Each one after that stands for falling out of a function.
+    The pc after the last command is the end. Each one after that stands for falling out of a function.
     """
 
     def __init__(self, program: Program) -> None:
