@@ -22,7 +22,7 @@ LOOP_HEAT, ARRIVAL_HEAT, COVERED_HEAT, CROSSING_HEAT = 16, 8, 1, 64
 class Tuning(NamedTuple):
     """Results never depend on this. Tests and benchmarks use it to hold the engine to one tier."""
 
-    hot: int = 64 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
+    hot: int = 32 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
     native: bool | None = None  # True: at once; False: never; None: when it pays
 
 

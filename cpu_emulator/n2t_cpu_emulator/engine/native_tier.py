@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 # Estimates, in seconds. Code is compiled once as much time has been lost without it as compiling will take.
 LOADING_COST = 0.03
-MODULE_COST = 0.002
-STATEMENT_COST = 6e-6
-CROSSING_COST = 15e-6
+MODULE_COST = 0.003
+STATEMENT_COST = 20e-6
+CROSSING_COST = 20e-6
 RELINK_PATIENCE = 3  # modules are joined into one after running for so many times the cost of that
 
 

@@ -33,9 +33,10 @@ class NativeCode:
         assert isinstance(run, wasmtime.Func) and isinstance(wasm_memory, wasmtime.Memory)
         self._run = run
         self._imports = [wasm_memory, exports["table"]]
-        buffer = wasm_memory.get_buffer_ptr(self._store, memory.nbytes, FIRST_BYTE)
+        buffer = wasm_memory.get_buffer_ptr(self._store, FIRST_BYTE + memory.nbytes)
         buffer.store = self._store  # type: ignore[attr-defined]  # no view may outlive the memory
-        self.memory = memoryview(buffer).cast("B").cast("H")
+        self._exchange = memoryview(buffer).cast("B")[:8].cast("I")
+        self.memory = memoryview(buffer).cast("B")[FIRST_BYTE:].cast("H")
         self.memory[:] = memory
 
     def add(self, later_module: wasmtime.Module) -> None:
@@ -43,6 +44,7 @@ class NativeCode:
 
     def run(self, pc: int, fuel: int) -> tuple[int, int]:
         """Run from a routine's entry until one returns to the host. Gives the outcome and the fuel left."""
-        packed = self._run(self._store, pc, fuel)
-        assert isinstance(packed, int)
-        return packed & 0xFFFFFFFF, packed >> 32
+        exchange = self._exchange
+        exchange[0], exchange[1] = pc, fuel
+        self._run(self._store)
+        return exchange[0], exchange[1]

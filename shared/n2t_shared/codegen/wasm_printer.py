@@ -45,8 +45,9 @@ def wasm_module(routines: Sequence[Routine], cell_count: int, first: bool) -> st
     if first:
         lines += [
             f'(memory (export "memory") {memory} (table (export "table") {table}',
-            '(func (export "run") (type $routine)',
-            "local.get 0 local.get 1 local.get 0 call_indirect (type $routine))",
+            # The pc and the fuel pass through the first eight bytes: arguments slow a call from Python.
+            '(func (export "run") i32.const 0 i32.const 0 i32.load i32.const 4 i32.load i32.const 0 i32.load',
+            "call_indirect (type $routine) i64.store)",
             f"(func $leave (type $routine) local.get 0 i64.extend_i32_u local.get 1 {_PACK})",
         ]
     else:

@@ -1,0 +1,188 @@
+"""Every tier leaves exactly what a plain interpreter does, at any cycle count."""
+
+import os
+import random
+
+import pytest
+
+from n2t_assembler.encoding import COMPS, encode
+from n2t_cpu_emulator.engine.dispatcher import Tuning
+from n2t_cpu_emulator.hack.emulator import CPUEmulator
+from n2t_shared.diagnostics import InputError
+from n2t_shared.rom import Rom
+from support.emulators import emulator, every_tier, get, put, ram
+from support.interpreters import Fault, HackInterpreter
+from support.tools import OFFICIAL, needs_course
+
+SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 40)))
+JUMPS = ["JGT", "JEQ", "JGE", "JLT", "JNE", "JLE", "JMP"]
+
+
+def code(text):
+    words = []
+    for line in text.split():
+        head, _, jump = line.partition(";")
+        dest, _, comp = head.rpartition("=")
+        words.append(int(line[1:]) if line[0] == "@" else encode(dest, comp, jump))
+    return words
+
+
+def random_program(rng):
+    """Blocks that keep to legal addresses more often than not, in one big loop."""
+
+    def cell():
+        return rng.choice([0, 1, 2, 3, 4, 13, 16, 17, 18, 300, 2048, 24576])
+
+    def pointer():
+        return rng.choice([3, 4, 16, 17])
+
+    def computation(dests=("M", "D", "MD")):
+        if rng.random() < 0.3:  # any setting of the ALU, not only the book's 28
+            return [code(f"{rng.choice(dests)}=D")[0] & ~(0x7F << 6) | rng.randrange(128) << 6]
+        return code(f"{rng.choice(dests)}={rng.choice(list(COMPS))}")
+
+    def block():
+        base = rng.choice([0, 0, 10, 250, 296, 2040, 4000, 24562])
+        match rng.randrange(12):
+            case 0 | 1:
+                return code(f"@{rng.choice([5, 13, 18, 19, 300, 2048])}") + computation()
+            case 2:
+                return code(f"@{cell()}") + computation(["D"])
+            case 3:  # a pointer that wanders over a few cells, the lowest and the highest too
+                return code(f"@{rng.choice([3, 14])} D=D&A @{base} D=D+A @{pointer()} M=D")
+            case 4 | 5:
+                walk = rng.choice(["A=M", "A=M", "A=M+1", "A=M A=A+1 A=A+1", "A=M-1"])
+                return code(f"@{pointer()} {walk}") + computation()
+            case 6:
+                return code("@0 AM=M+1 A=A-1 M=D") + block() + code("@0 AM=M-1") + computation(["D"])
+            case 7:
+                return code(f"@{rng.choice([1, 2])} D=M @{rng.randrange(6)} A=D+A") + computation()
+            case 8:
+                return code(f"@19 MD=M+1 @{rng.choice([1, 7, 64])} D=D&A")
+            case 9:
+                return [("jump", rng.randrange(count)), *code(f"D;{rng.choice(JUMPS)}")]
+            case 10:
+                return [("jump", rng.randrange(count)), *code("D=A @14 M=D"), ("jump", count), *code("0;JMP")]
+        return [("jump", rng.randrange(count)), *code(f"{rng.choice(['A', 'AD'])}=D-1;{rng.choice(JUMPS)}")]
+
+    count = rng.randrange(3, 30)
+    blocks = [block() for _ in range(count)]
+    blocks[-1] += [("jump", 0), *code("0;JMP")]
+    blocks.append([*code("@18 MD=M-1"), *computation(["D"]), *code("@14 A=M 0;JMP")])  # a subroutine
+    starts = [sum(map(len, blocks[:index])) for index in range(len(blocks))]
+    return [starts[word[1]] if isinstance(word, tuple) else word for words in blocks for word in words]
+
+
+def pair(words, tuning):
+    machine = emulator(CPUEmulator, tuning)
+    machine.load_rom(Rom(list(words), lambda _: None))
+    return machine, HackInterpreter(words)
+
+
+def advance_both(machine, model, cycles):
+    """True if the program faulted."""
+    faults = []
+    for run, fault in ((machine.advance, InputError), (model.run, Fault)):
+        try:
+            run(cycles)
+        except fault:
+            faults.append(fault)
+    registers = [get(machine, name) & 0xFFFF for name in ("A", "D", "PC")]
+    assert (*registers, machine.time) == (model.a, model.d, model.pc, model.time)
+    assert ram(machine) == model.ram
+    assert len(faults) != 1
+    return bool(faults)
+
+
+def set_both(machine, model, address, value):
+    put(machine, f"RAM[{address}]", value)
+    model.ram[address] = value
+
+
+@every_tier
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_programs(seed, tuning):
+    rng = random.Random(seed)
+    machine, model = pair(random_program(rng), tuning)
+    faulted = True
+    for _ in range(12):
+        if faulted:
+            for address, value in {0: 300, 1: 297, 2: 290, 3: 3000, 4: 16384, 16: 20, 17: 3001}.items():
+                set_both(machine, model, address, value)
+            put(machine, "PC", 0)
+            model.pc = 0
+        faulted = advance_both(machine, model, rng.choice([1, 7, 100, 999, 3001]))
+        set_both(machine, model, rng.choice([18, 19, 24576]), rng.randrange(65536))
+
+
+@every_tier
+def test_every_alu_setting_on_edge_values(tuning):
+    words = []
+    for setting in range(128):
+        words += [*code("@1 D=M @2"), 0xE010 | setting << 6, *code(f"@{100 + setting} M=D")]
+    machine, model = pair([*words, *code("@0 0;JMP")], tuning)
+    for x, y in [(0, 0), (1, 65535), (32767, 1), (32768, 32768), (21845, 13107), (65535, 32768)]:
+        set_both(machine, model, 1, x)
+        set_both(machine, model, 2, y)
+        advance_both(machine, model, 3 * (len(words) + 2))
+
+
+@every_tier
+def test_rom_that_changes_in_mid_run(tuning):
+    machine, model = pair(code("@16 M=M+1 @0 0;JMP"), tuning)
+    advance_both(machine, model, 1001)
+    model.rom[1] = code("M=M-1")[0]
+    put(machine, "ROM[1]", model.rom[1])
+    advance_both(machine, model, 2002)
+    assert get(machine, "RAM[16]") == -251
+
+
+@every_tier
+def test_a_pointer_that_runs_off_memory_stops_at_the_exact_cycle(tuning):
+    machine, model = pair(code("@16 AM=M+1 M=-1 @0 0;JMP"), tuning)
+    set_both(machine, model, 16, 20000)
+    assert advance_both(machine, model, 30_000)
+    assert get(machine, "A") == 24577
+
+
+@every_tier
+def test_idle_cycles_are_skipped_but_counted(tuning):
+    machine, model = pair(code("@16 M=!M @17 M=-1 @0 0;JMP"), tuning)  # the same again after 12 cycles
+    machine.advance(12 * 10**15 + 17)
+    model.run(17)
+    model.time += 12 * 10**15
+    advance_both(machine, model, 0)
+
+
+@every_tier
+@pytest.mark.parametrize("count", [1, 3, 1000, 20000])
+def test_a_halt_is_dated_to_its_first_cycle(count, tuning):
+    machine, _ = pair(code(f"@{count} D=A @2 D=D-1;JGT @4 0;JMP"), tuning)
+    assert machine.advance(10**9, stop_when_idle=True) == "halted"
+    assert machine.time == 2 + 2 * count + 1
+
+
+def test_a_guard_that_keeps_failing_is_compiled_away():
+    machine, model = pair(code("@16 A=M M=M+1 @17 M=M+1 @0 0;JMP"), Tuning(native=True))
+    set_both(machine, model, 16, 3000)
+    advance_both(machine, model, 7000)
+    set_both(machine, model, 16, 5)
+    advance_both(machine, model, 70_000)
+    assert 0 < sum(guard.failures for guard in machine.engine.tracer.hopes.guards) < 20
+
+
+def test_a_long_run_reaches_machine_code_by_itself():
+    machine, _ = pair(code("@16 MD=M+1 @0 D;JNE @17 M=M+1 @0 0;JMP"), None)
+    machine.advance(1000 * (4 * 65536 + 4))
+    assert get(machine, "RAM[17]") == 1000
+    assert machine.engine.native.code
+
+
+@needs_course
+@pytest.mark.parametrize("tuning", [Tuning(native=False), Tuning(native=True)], ids=["python", "native"])
+def test_the_courses_pong(tuning):
+    words = [int(line, 2) for line in (OFFICIAL / "expected/06/pong/Pong.hack").read_text().split()]
+    machine, model = pair(words, tuning)
+    for cycles in (333_333, 4_700_001, 77_777, 200_003):
+        advance_both(machine, model, cycles)
+        set_both(machine, model, 24576, 130)

@@ -1,0 +1,112 @@
+"""Every tier leaves exactly what a plain VM interpreter does, at any step count."""
+
+import os
+import random
+
+import pytest
+
+from n2t_cpu_emulator.engine.dispatcher import Tuning
+from n2t_cpu_emulator.vm.emulator import VMEmulator
+from support.emulators import emulator, every_tier, ram
+from support.interpreters import BINARY, VMInterpreter
+from support.tools import ROOT, run, write_files
+
+SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 20)))
+
+
+def random_program(rng):
+    """Function n calls only later ones, and itself with a smaller argument, so the stack stays small."""
+    count = rng.randrange(1, 6)
+    labels = iter(range(10**6))
+
+    def place():
+        segment = rng.choice(["local", "local", "argument", "static", "temp", "this", "that"])
+        return f"{segment} {1 if segment == 'argument' else rng.randrange(3)}"
+
+    def expression(number, depth):
+        choice = rng.randrange(8) if depth else rng.randrange(2)
+        if choice == 0:
+            return [f"push constant {rng.choice([0, 1, 2, 255, 32767, rng.randrange(32768)])}"]
+        if choice == 1:
+            return [f"push {place()}"]
+        if choice == 2:
+            return [*expression(number, depth - 1), rng.choice(["neg", "not"])]
+        if choice == 3 and number + 1 < count:
+            callee = rng.randrange(number + 1, count)
+            return ["push constant 1", *expression(number, depth - 1), f"call Sys.f{callee} 2"]
+        return [*expression(number, depth - 1), *expression(number, depth - 1), rng.choice(list(BINARY))]
+
+    def statement(number, depth):
+        choice, label = rng.randrange(6 if depth else 4), f"L{next(labels)}"
+        if choice < 3:
+            return [*expression(number, 2), f"pop {place()}"]
+        if choice == 3:  # the segments overlap each other, the statics and the temps
+            base = [f"push constant {rng.choice([5, 14, 254 - 7, 2048, 2050, 24567])}", "add"]
+            return [
+                *expression(number, 1),
+                "push constant 3",
+                "and",
+                *base,
+                f"pop pointer {rng.randrange(2)}",
+            ]
+        if choice == 4:
+            return [
+                *expression(number, 2),
+                f"if-goto {label}",
+                *statement(number, depth - 1),
+                f"label {label}",
+            ]
+        again = ["push argument 0", "push constant 1", "sub", "push local 0", f"call Sys.f{number} 2"]
+        return [
+            "push argument 0",
+            "push constant 0",
+            "eq",
+            f"if-goto {label}",
+            *again,
+            "pop local 1",
+            f"label {label}",
+        ]
+
+    lines = [
+        "function Sys.init 0",
+        "push constant 3000",
+        "pop pointer 0",
+        "push constant 3001",
+        "pop pointer 1",
+    ]
+    lines += ["label AGAIN", "push constant 2", "push static 3", "push constant 77", "add", "pop static 3"]
+    lines += ["push static 3", "call Sys.f0 2", "pop static 0", "goto AGAIN"]
+    for number in range(count):
+        lines.append(f"function Sys.f{number} 3")
+        for _ in range(rng.randrange(1, 7)):
+            lines += statement(number, 2)
+        lines += [*expression(number, 2), "return"]
+    return "\n".join(lines)
+
+
+def check(folder, tuning, step_counts):
+    machine = emulator(VMEmulator, tuning)
+    machine.load(str(folder), None)
+    model = VMInterpreter(file.source.text for file in machine.layout.program.files)
+    for steps in step_counts:
+        machine.advance(steps)
+        model.run(steps)
+        assert machine.engine.pc == model.pc
+        assert ram(machine) == model.ram
+    assert machine.time == sum(step_counts)
+
+
+@every_tier
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_programs(seed, tuning, tmp_path):
+    rng = random.Random(seed)
+    write_files(tmp_path, {"Sys.vm": random_program(rng)})
+    check(tmp_path, tuning, [rng.choice([1, 5, 333, 2001]) for _ in range(10)])
+
+
+@pytest.mark.parametrize(
+    "program", sorted((ROOT / "benchmarks/programs").iterdir()), ids=lambda path: path.name
+)
+def test_real_programs_with_the_os(program, tmp_path):
+    run("JackCompiler", program, "-o", tmp_path)
+    check(tmp_path, Tuning(native=True), [1234, 100_001, 7, 50_000])
