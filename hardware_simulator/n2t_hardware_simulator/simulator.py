@@ -163,6 +163,7 @@ class HardwareSimulator(Simulator):
     def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
         if cycles > STEPPED_CYCLES or stop_at_key_read or stop_when_idle:
             return self.machine.run(cycles, stop_at_key_read, stop_when_idle)
+        self.machine.evaluate()
         for _ in range(cycles):
             self.machine.tick()
             self.machine.tock()

@@ -95,7 +95,7 @@ class _Wiring:
             raise SourceError(f"chip {part_chip.name} has no pin '{pin.name}'", pin.span, hint)
         low, width = _bits(pin, part_chip.outputs[pin.name])
         if wire.name in _CONSTANTS:
-            hint = "leave out an output that you do not need"
+            hint = "true and false need no source, and an output that you do not need is simply left out"
             raise SourceError(f"a part's output cannot feed the constant '{wire.name}'", wire.span, hint)
         if wire.name in chip.inputs:
             claim = f"a part's output cannot feed '{wire.name}', which is an input of {chip.name}"

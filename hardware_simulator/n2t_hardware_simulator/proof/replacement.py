@@ -13,7 +13,7 @@ from n2t_hardware_simulator.builtin_chips import (
 )
 from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, KEY, Circuit, Instance
 from n2t_hardware_simulator.hdl.chip import Chip
-from n2t_hardware_simulator.proof.solver import Undecided, find
+from n2t_hardware_simulator.proof.solver import Undecided, is_never
 from n2t_hardware_simulator.proof.symbolic import State, Unknowns
 from n2t_shared.codegen.ir import FALSE, Value
 
@@ -49,7 +49,7 @@ def behaves_as(circuit: Circuit, model: Circuit, conflicts: int) -> bool:
     cycle = state.given(inputs)
     if not model.registers and not model.memories:
         ideal = State.at_start(model, logic).given(inputs)
-        return not find(logic, logic.any_differ(cycle.outputs(), ideal.outputs(), widths), conflicts)
+        return is_never(logic, logic.any_differ(cycle.outputs(), ideal.outputs(), widths), conflicts)
 
     def held(state: State, probe: Sequence[Value]) -> Value:
         return logic.low(state.given(probe).outputs()[0], widths[0])
@@ -70,7 +70,7 @@ def behaves_as(circuit: Circuit, model: Circuit, conflicts: int) -> bool:
         logic.any_differ(cycle.outputs(), ideal.outputs(), widths),
         logic.differs(held(state.after(cycle), probe), held(before.after(ideal), probe)),
     )
-    return not any(find(logic, fault, conflicts) for fault in faults)
+    return all(is_never(logic, fault, conflicts) for fault in faults)
 
 
 def _candidates(chip: Chip) -> Iterator[Circuit]:

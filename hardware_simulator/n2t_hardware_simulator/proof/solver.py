@@ -20,24 +20,15 @@ class Undecided(Exception):
     """The solver used up its conflicts."""
 
 
-class Example:
-    """Values for the unknowns that make the word asked about other than 0."""
-
-    def __init__(self, formula: "_Formula", model: Sequence[int]) -> None:
-        self._formula = formula
-        self._true = set(model)
-
-    def __getitem__(self, value: Value) -> int:
-        """An unknown, or a value that `find` was told to show."""
-        if value[0] not in self._formula.words:
-            return 0
-        return sum((literal in self._true) << bit for bit, literal in enumerate(self._formula.bits(value)))
+def is_never(logic: Logic, word: Value, conflicts: int) -> bool:
+    """Whether it is proved that the word is always 0."""
+    return example(logic, word, conflicts, ()) is None
 
 
-def find(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value] = ()) -> Example | None:
-    """None proves that the word is always 0. INPUT leaves are the unknowns, and so is what READ reads."""
+def example(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value]) -> list[int] | None:
+    """The `shown` values in a case where the word is not 0. INPUT and READ leaves are the unknowns."""
     formula = _Formula(logic, [word, *shown])
-    goal = formula.any_of(formula.bits(word))
+    goal, words = formula.any_of(formula.bits(word)), [formula.bits(value) for value in shown]
     if goal == ZERO:
         return None
     with Glucose4(bootstrap_with=[*formula.clauses, [goal]]) as solver:
@@ -48,7 +39,10 @@ def find(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value] = ())
             raise KeyboardInterrupt from None
         if found is None:
             raise Undecided
-        return Example(formula, solver.get_model()) if found else None
+        if not found:
+            return None
+        true = set(solver.get_model())
+    return [sum(((abs(bits[bit]) in true) == (bits[bit] > 0)) << bit for bit in BITS) for bits in words]
 
 
 class _Formula:
@@ -86,11 +80,11 @@ class _Formula:
 
     def _word(self, let: Let, needed: int) -> Bits:
         _, op, operands = let
-        if op in (INPUT, READ):
-            word = [self._variable() if needed >> bit & 1 else ZERO for bit in BITS]
-            if op == READ:
-                word = [self._variable() for _ in BITS]
-                self.reads.setdefault(operands[0][1], []).append((self.bits(operands[1]), word))
+        if op == INPUT:
+            return [self._variable() if needed >> bit & 1 else ZERO for bit in BITS]
+        if op == READ:
+            word = [self._variable() for _ in BITS]
+            self.reads.setdefault(operands[0][1], []).append((self.bits(operands[1]), word))
             return word
         if op in ("shr", "shl"):
             word, padding = self.bits(operands[0]), [ZERO] * operands[1][1]

@@ -1,0 +1,117 @@
+"""What the command does beyond plain scripts: runs a chip with no script, shows one, or records a run."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from n2t_hardware_simulator.causes import doubts
+from n2t_hardware_simulator.hdl.chip import Chip
+from n2t_hardware_simulator.simulator import HardwareSimulator
+from n2t_shared.diagnostics import Report, SourceError, counted
+from n2t_shared.display import printable
+from n2t_shared.files import building, discard, has_extension, write_whole
+from n2t_shared.rom_loader import RomLoader
+from n2t_shared.simulation.options import apply_settings, run_options
+from n2t_shared.simulation.simulator import Context
+
+_COURSE_FILES = (".hdl", ".tst", ".cmp", ".hack", ".asm", ".vm", ".jack")
+
+
+def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> None:
+    """With no program and no option that asks for a run, the chip is only checked."""
+    from n2t_shared.simulation.plain_run import run_program
+
+    simulator, options = _loaded(kind, arguments, report), run_options(arguments)
+    chip, is_watched = simulator.chip, options.window or options.terminal
+    if not (
+        arguments.rom or options.cycles is not None or options.variables or options.screenshot or is_watched
+    ):
+        report.extend(doubts(chip, chip.outputs, chip.parts) if chip.span else ())
+        hint = "; give it a program to run with --rom F.hack" if "ROM32K" in simulator.states else ""
+        _print([f"{arguments.paths[0]}: no errors in {counted(len(chip.parts), 'part')}{hint}"])
+        return
+    if options.screenshot or is_watched:
+        simulator.cells_of("Screen", None)
+    elif not arguments.rom or "Screen" not in simulator.states:
+        cycles = 0 if options.cycles is None and not arguments.rom else options.cycles
+        options = options._replace(headless=True, cycles=cycles)
+    run_program(simulator, os.path.basename(arguments.rom or arguments.paths[0]), options)
+
+
+def look_at(arguments: Namespace, report: Report) -> None:
+    def chip() -> Chip:
+        return HardwareSimulator.workbench.chip(arguments.paths[0], None, report)
+
+    if arguments.schematic:
+        from n2t_hardware_simulator.views.schematic import schematic
+
+        with _making(arguments.schematic):
+            write_whole(arguments.schematic, schematic(chip()))
+    if arguments.verilog:
+        from n2t_hardware_simulator.views.verilog import verilog
+
+        with _making(arguments.verilog):
+            program = RomLoader().load(arguments.rom, report).words if arguments.rom else []
+            write_whole(arguments.verilog, verilog(chip(), program))
+    if arguments.stats:
+        from n2t_hardware_simulator.views.stats import statistics
+
+        _print(statistics(chip()))
+    if arguments.table:
+        _print_table(_loaded(HardwareSimulator, arguments, report), arguments)
+
+
+@contextmanager
+def recording(arguments: Namespace) -> Iterator[type[HardwareSimulator]]:
+    """Gives the simulator to run. Its waveform is shown however the run ends: a failure is when it helps."""
+    from n2t_hardware_simulator.views.recording import RecordingSimulator
+    from n2t_hardware_simulator.views.waveform import timing_diagram, value_change_dump
+
+    _require_own_name(arguments.vcd or "")
+    recordings = RecordingSimulator.recordings = []
+    try:
+        yield RecordingSimulator
+    finally:
+        if arguments.vcd and recordings:
+            write_whole(arguments.vcd, value_change_dump(recordings[-1]))
+        elif arguments.vcd:
+            discard(arguments.vcd)
+        if arguments.timing:
+            _print(line for each in recordings for line in timing_diagram(each))
+
+
+def _print_table(simulator: HardwareSimulator, arguments: Namespace) -> None:
+    from n2t_hardware_simulator.views.table import truth_table
+
+    chip, options = simulator.chip, run_options(arguments)
+    varied = [pin.strip() for pin in arguments.vary.split(",")] if arguments.vary else []
+    if not varied and not options.settings:
+        if chip.is_clocked:
+            hint = "--set NAME=VALUE evaluates it once; a script with --timing shows it over time"
+            raise SourceError(f"chip {chip.name} is clocked, so it has no truth table", hint=hint)
+        varied = list(chip.inputs)
+    apply_settings(simulator, options)
+    _print(truth_table(simulator, varied, options.printed))
+
+
+def _loaded(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> HardwareSimulator:
+    simulator = kind(Context(report, arguments.builtin, RomLoader(), None, run_options(arguments).variables))
+    simulator.load(arguments.paths[0], None)
+    if arguments.rom:
+        simulator.load_rom(arguments.rom, None)
+    return simulator
+
+
+def _making(output: str) -> AbstractContextManager[None]:
+    _require_own_name(output)
+    return building(output, ())
+
+
+def _require_own_name(output: str) -> None:
+    if has_extension(output, *_COURSE_FILES):
+        raise SourceError(f"the output {output} is named like a source", hint="give it another extension")
+
+
+def _print(lines: Iterable[str]) -> None:
+    print(printable("\n".join(lines)))

@@ -1,0 +1,182 @@
+"""--prove: holds chips against the book, or against another chip, and tells what came of it."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+
+from n2t_hardware_simulator.builtin_chips import BUILTINS, builtin_chip
+from n2t_hardware_simulator.causes import likely_causes
+from n2t_hardware_simulator.engine.circuit import CLOCK, KEY, Circuit
+from n2t_hardware_simulator.hdl.chip import Chip, declared
+from n2t_hardware_simulator.proof.equivalence import Comparer, Contract, Cycle, Verdict
+from n2t_hardware_simulator.proof.replacement import rewired
+from n2t_hardware_simulator.views.table import grid, shown_value
+from n2t_hardware_simulator.workbench import Workbench
+from n2t_shared.codegen.ir import FALSE, TRUE
+from n2t_shared.diagnostics import Diagnostic, InputError, Report, SourceError, counted
+from n2t_shared.display import show, show_diagnostics
+from n2t_shared.files import has_extension
+from n2t_shared.hack import KBD, signed
+from n2t_shared.source import stem_of
+
+# What the book leaves open, and how to say so.
+_CONTRACTS = {
+    "CPU": (
+        Contract(
+            allowed=lambda logic, inputs: logic.select(
+                logic.shift(inputs[1], 15), logic.compare("eq", logic.shift(inputs[1], 13), (0, 0b111)), TRUE
+            ),
+            compared=lambda expected: [expected[1], TRUE, TRUE, TRUE],
+        ),
+        "C-instructions begin with 111, and outM counts only when writeM is 1",
+    ),
+    "Memory": (
+        Contract(
+            allowed=lambda logic, inputs: logic.select(
+                logic.compare("eq", logic.shift(inputs[2], 13), (0, KBD >> 13)),
+                logic.select(inputs[1], FALSE, logic.compare("eq", inputs[2], (0, KBD))),
+                TRUE,
+            )
+        ),
+        f"addresses end at {KBD}, which is only read",
+    ),
+}
+
+
+def prove(paths: Sequence[str], against: str | None, workbench: Workbench) -> bool:
+    """True if every chip is proved. A folder stands for the book's chips in and below it."""
+    files = [file for path in paths for file in _chip_files(path)]
+    proved = 0
+    for file in files:
+        report = Report()
+        try:
+            proved += _prove_one(file, against, workbench, report)
+        except InputError as error:
+            report.extend(error.diagnostics)
+        sys.stdout.flush()
+        show_diagnostics(report.diagnostics)
+    if len(files) > 1:
+        show([(f"{proved} of {counted(len(files), 'chip')} proved\n", "bold")], sys.stdout)
+    return proved == len(files)
+
+
+def _chip_files(path: str) -> list[str]:
+    if not os.path.isdir(path):
+        if not has_extension(path, ".hdl"):
+            raise SourceError(f"{path} is not an .hdl file or a folder")
+        return [path]
+    order = list(BUILTINS)  # the book's, so that a wrong part is told of before the chips built from it
+    files = [
+        os.path.join(folder, name)
+        for folder, _, names in sorted(os.walk(path))
+        for name in sorted(
+            (name for name in names if has_extension(name, ".hdl") and stem_of(name) in BUILTINS),
+            key=lambda name: order.index(stem_of(name)),
+        )
+    ]
+    if not files:
+        raise SourceError(f"there is none of the book's chips in {path}")
+    return files
+
+
+def _prove_one(path: str, against: str | None, workbench: Workbench, report: Report) -> bool:
+    chip = workbench.chip(path, None, report)
+    if against:
+        reference, target = workbench.chip(against, None, report), against
+    elif chip.name in BUILTINS:
+        reference, target = builtin_chip(chip.name), f"the book's {chip.name}"
+    else:
+        hint = "name a chip to compare it with: --against Other.hdl; or prove its parts: --prove FOLDER"
+        raise SourceError(f"there is no specification of a chip {chip.name} to prove it against", hint=hint)
+    _require_same_pins(chip, reference, target)
+    contract, proviso = (Contract(), "") if against else _CONTRACTS.get(chip.name, (Contract(), ""))
+    elaborator = workbench.elaborator(proving=True)
+    circuits = rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)
+    verdict = Comparer(*circuits, contract).verdict()
+    if verdict.proved:
+        scope = "all sequences of inputs" if chip.is_clocked or reference.is_clocked else _all_inputs(chip)
+        message = f" {path} behaves as {target}, for {scope}{proviso and f' ({proviso})'}\n"
+        show([("proved:", "bold green"), (message, "")], sys.stdout)
+    elif verdict.counterexample:
+        wrong = _wrong_pins(reference, verdict.counterexample[-1])
+        lines = _counterexample_lines(reference, circuits, verdict.counterexample, chip.name)
+        message = f" {path} differs from {target}, at {', '.join(wrong)}\n"
+        show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
+        report.extend(likely_causes(chip, wrong) + _doubted_parts(chip, workbench))
+    else:
+        show([("not proved:", "bold yellow"), (f" {path}: {_shortfall(verdict, target)}\n", "")], sys.stdout)
+        report.extend(_doubted_parts(chip, workbench))
+    return verdict.proved
+
+
+def _all_inputs(chip: Chip) -> str:
+    bits = sum(chip.inputs.values())
+    return f"all 2^{bits} inputs" if bits > 16 else f"all {counted(1 << bits, 'input')}"
+
+
+def _shortfall(verdict: Verdict, target: str) -> str:
+    if not verdict.cycles_checked:
+        return f"it is too large or too hard to compare with {target}"
+    cycles = counted(verdict.cycles_checked, "cycle")
+    return f"only a bounded check was possible: it behaves as {target} in every run of up to {cycles}"
+
+
+def _require_same_pins(chip: Chip, reference: Chip, target: str) -> None:
+    if (chip.inputs, chip.outputs) != (reference.inputs, reference.outputs):
+        inputs, outputs = (
+            ", ".join(declared(*pin) for pin in pins.items())
+            for pins in (reference.inputs, reference.outputs)
+        )
+        claim = f"chip {chip.name} does not have the pins of {target}"
+        raise SourceError(claim, chip.span, f"those are IN {inputs}; OUT {outputs};")
+    if not chip.outputs:
+        raise SourceError(f"chip {chip.name} has no outputs to compare", chip.span, "prove its parts instead")
+
+
+def _doubted_parts(chip: Chip, workbench: Workbench) -> list[Diagnostic]:
+    """The lowest part that has the name of one of the book's chips, and is not proved to be it."""
+    elaborator = workbench.elaborator(proving=True)
+    for part in chip.family()[:-1]:
+        if (
+            part.span
+            and part.name in BUILTINS
+            and part.name not in _CONTRACTS
+            and not elaborator.is_replaced(part)
+        ):
+            claim = f"its part {part.name} is not proved to be the book's"
+            hint = f"begin there: HardwareSimulator {part.span.source.path} --prove"
+            return [Diagnostic(claim, part.span, hint, severity="warning")]
+    return []
+
+
+def _wrong_pins(chip: Chip, cycle: Cycle) -> list[str]:
+    outputs = zip(chip.outputs, cycle.actual, cycle.expected, cycle.compared, strict=True)
+    return [pin for pin, actual, expected, compared in outputs if compared and actual != expected]
+
+
+def _counterexample_lines(
+    chip: Chip, circuits: Sequence[Circuit], cycles: Sequence[Cycle], name: str
+) -> Iterator[str]:
+    has_key = any(circuit.uses(KEY) for circuit in circuits)
+    rows = [["", *["key"] * has_key, *chip.inputs, *chip.outputs]]
+    for time, cycle in enumerate(cycles):
+        given = [*[str(cycle.key)] * has_key, *map(shown_value, cycle.inputs, chip.inputs.values())]
+        label = f"time {time}" if len(cycles) > 1 else "actual"
+        rows.append([label, *given, *map(shown_value, cycle.actual, chip.outputs.values())])
+    last = cycles[-1]
+    expected = map(shown_value, last.expected, chip.outputs.values())
+    expected_cells = [
+        text if compared else "*" for text, compared in zip(expected, last.compared, strict=True)
+    ]
+    rows.append(["expected", *[""] * len(given), *expected_cells])
+    yield from grid(rows)
+    yield "To see it in a script" + (
+        ", with that key down:" if has_key and any(c.key for c in cycles) else ":"
+    )
+    columns = " ".join(f"{pin}%B1.{width}.1" for pin, width in (chip.inputs | chip.outputs).items())
+    yield f"load {name}.hdl, output-file {name}.out, output-list {columns};"
+    ticked = last.after_tick and any(circuit.uses(CLOCK) for circuit in circuits)
+    for cycle in cycles:
+        settings = [f"set {pin} {signed(word)}" for pin, word in zip(chip.inputs, cycle.inputs, strict=True)]
+        ending = "tick, tock;" if cycle is not last else f"{'tick' if ticked else 'eval'}, output;"
+        yield ", ".join([*settings, ending])

@@ -1,0 +1,194 @@
+"""Compares two circuits that have the same pins, over all sequences of inputs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from n2t_hardware_simulator.engine.circuit import Circuit, Instance
+from n2t_hardware_simulator.engine.lanes import Piece, gather
+from n2t_hardware_simulator.proof.solver import Undecided, example, is_never
+from n2t_hardware_simulator.proof.symbolic import State, Unknowns
+from n2t_shared.codegen.ir import FALSE, TRUE, Value
+
+CONFLICTS = 300_000  # for one question
+MOST_CYCLES = 24  # of a bounded check
+MOST_UNROLLED = 40_000  # operations, in all the cycles of a bounded check
+MOST_REFINING = 150_000  # operations, in all the rounds of matching the two circuits' flip-flops
+
+StateBit = tuple[int, int, int]  # which circuit, which register, which bit
+_ALWAYS_ZERO: StateBit = (-1, 0, 0)
+
+
+class Contract(NamedTuple):
+    """What a specification leaves open. Each function gives words that are 0 for "no"."""
+
+    allowed: Callable[[Unknowns, Sequence[Value]], Value] = lambda logic, inputs: TRUE
+    compared: Callable[[Sequence[Value]], Sequence[Value]] = lambda expected: [TRUE] * len(expected)
+
+
+class Cycle(NamedTuple):
+    inputs: list[int]
+    key: int
+    after_tick: bool  # the outputs are those between tick and tock
+    actual: list[int]
+    expected: list[int]
+    compared: list[int]
+
+
+class Verdict(NamedTuple):
+    proved: bool
+    cycles_checked: int = 0
+    counterexample: Sequence[Cycle] = ()
+
+
+class _Frame(NamedTuple):
+    """One cycle of both circuits."""
+
+    allowed: Value  # this cycle's inputs and all before
+    wrong: Value
+    shown: list[list[Value]]  # as the fields of a Cycle
+    ticks: list[Instance]
+
+
+class Comparer:
+    def __init__(self, circuit: Circuit, reference: Circuit, contract: Contract) -> None:
+        self.circuits = (circuit, reference)
+        self.contract = contract
+        self.size = circuit.size + reference.size
+        self.logic = Unknowns()
+
+    def verdict(self) -> Verdict:
+        """Induction over ever more cycles, while a search from the start goes one cycle deeper each time."""
+        checked = 0
+        depth = min(MOST_CYCLES, MOST_UNROLLED // self.size)
+        if not any(circuit.registers or circuit.memories for circuit in self.circuits):
+            depth = 1
+        try:
+            from_start = self._frames(self._starts())
+            from_anywhere = self._frames(self._reachable_states())
+            agreed = TRUE
+            for frame, step in islice(zip(from_start, from_anywhere, strict=True), depth):
+                if self._cannot_differ(self._both(agreed, self._both(step.allowed, step.wrong))):
+                    return Verdict(True)
+                agreed = self.logic.select(step.wrong, FALSE, agreed)
+                if cycles := self._counterexample(frame):
+                    return Verdict(False, checked, cycles)
+                checked += 1
+        except Undecided:
+            pass
+        return Verdict(False, checked)
+
+    def _cannot_differ(self, fault: Value) -> bool:
+        return is_never(self.logic, fault, CONFLICTS)
+
+    def _counterexample(self, frame: _Frame) -> list[Cycle]:
+        shown = [value for values in frame.shown for value in values]
+        found = example(self.logic, self._both(frame.allowed, frame.wrong), CONFLICTS, shown)
+        if found is None:
+            return []
+        numbers = iter(found)
+        fields = [[next(numbers) for _ in values] for values in frame.shown]
+        return [
+            Cycle(inputs, key, bool(after_tick), *outputs)
+            for first in range(0, len(fields), 5)
+            for inputs, (key, after_tick), *outputs in [fields[first : first + 5]]
+        ]
+
+    def _both(self, first: Value, second: Value) -> Value:
+        return self.logic.select(first, second, FALSE)
+
+    def _frames(self, states: list[State]) -> Iterator[_Frame]:
+        logic, widths = self.logic, self.circuits[0].output_widths
+        allowed, shown = TRUE, list[list[Value]]()
+        while True:
+            inputs = logic.unknowns(self.circuits[0].input_widths)
+            key, after_tick = logic.unknown(), logic.unknown(1)
+            clock = logic.invert(logic.spread(after_tick))
+            actual, expected = (
+                list(map(logic.low, state.given(inputs, key, clock).outputs(), widths)) for state in states
+            )
+            compared = list(self.contract.compared(expected))
+            wrong = logic.any_of(map(self._both, compared, map(logic.differs, actual, expected)))
+            allowed = self._both(allowed, self.contract.allowed(logic, inputs))
+            shown = [*shown, inputs, [key, after_tick], actual, expected, compared]
+            ticks = [state.given(inputs, key) for state in states]
+            yield _Frame(allowed, wrong, shown, ticks)
+            states = list(map(State.after, states, ticks))
+
+    def _starts(self) -> list[State]:
+        """All zeros, except that the two share a ROM, which may hold any program."""
+        return [
+            State.at_start(circuit, self.logic)._replace(
+                contents={
+                    number: 0 for number, memory in enumerate(circuit.memories) if memory.name == "ROM32K"
+                }
+            )
+            for circuit in self.circuits
+        ]
+
+    def _reachable_states(self) -> list[State]:
+        """Unknown states, as narrow as can be proved to include all that the two can reach together."""
+        memories = [circuit.memories for circuit in self.circuits]
+        orders = [sorted(range(len(own)), key=lambda number: own[number].address_width) for own in memories]
+        pairs = [
+            (first, second)
+            for first, second in zip(*orders, strict=False)
+            if memories[0][first].address_width == memories[1][second].address_width
+            and (memories[0][first].name == "ROM32K") == (memories[1][second].name == "ROM32K")
+        ]
+        states = self._with_matched_bits(pairs)
+        if pairs and not self._write_alike(states, pairs):
+            return self._with_matched_bits([])
+        return states
+
+    def _write_alike(self, states: list[State], pairs: list[tuple[int, int]]) -> bool:
+        frame, logic = next(self._frames(states)), self.logic
+        ours, theirs = map(State.after, states, frame.ticks)
+        faults = []
+        for first, second in pairs:
+            address = logic.unknown(self.circuits[0].memories[first].address_width)
+            faults.append(logic.differs(ours.word(first, address), theirs.word(second, address)))
+        return self._cannot_differ(self._both(frame.allowed, logic.any_of(faults)))
+
+    def _with_matched_bits(self, pairs: list[tuple[int, int]]) -> list[State]:
+        """All flip-flops start equal. Split each class that a cycle can split, until none can be."""
+        logic = self.logic
+        bits = [
+            (side, number, bit)
+            for side, circuit in enumerate(self.circuits)
+            for number, register in enumerate(circuit.registers)
+            for bit in range(register.width)
+        ]
+        classes = [[_ALWAYS_ZERO, *bits]]
+        for _ in range(MOST_REFINING // (self.size + len(bits))):
+            states = self._tied(classes, pairs)
+            frame = next(self._frames(states))
+            words = [tick.next_registers() for tick in frame.ticks]
+            following = {(s, n, bit): logic.low(logic.shift(words[s][n], bit), 1) for s, n, bit in bits}
+            following[_ALWAYS_ZERO] = FALSE
+            split = logic.any_of(logic.differs(following[c[0]], following[bit]) for c in classes for bit in c)
+            found = example(logic, self._both(frame.allowed, split), CONFLICTS, list(following.values()))
+            if found is None:
+                return states
+            values = dict(zip(following, found, strict=True))
+            halves = ([bit for bit in c if values[bit] == value] for c in classes for value in (0, 1))
+            classes = [half for half in halves if half]
+        return self._tied([[bit] for bit in bits], pairs)
+
+    def _tied(self, classes: list[list[StateBit]], pairs: list[tuple[int, int]]) -> list[State]:
+        pieces: dict[tuple[int, int], list[Piece]] = {}
+        for members in classes:
+            value = FALSE if members[0] == _ALWAYS_ZERO else self.logic.unknown()
+            for side, number, bit in members:
+                pieces.setdefault((side, number), []).append((value, 0, 1, bit))
+        ours = {number: number for number in range(len(self.circuits[0].memories))}
+        theirs = {number: len(ours) + number for number in range(len(self.circuits[1].memories))}
+        theirs |= {second: first for first, second in pairs}
+        states = []
+        for side, (circuit, contents) in enumerate(zip(self.circuits, (ours, theirs), strict=True)):
+            widths = [register.width for register in circuit.registers]
+            registers = [
+                gather(self.logic, pieces[side, number], width) for number, width in enumerate(widths)
+            ]
+            states.append(State(circuit, self.logic, registers, contents))
+        return states

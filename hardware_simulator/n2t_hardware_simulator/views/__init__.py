@@ -1,0 +1,1 @@
+"""Ways to look at a chip. Each is imported only when it is asked for."""

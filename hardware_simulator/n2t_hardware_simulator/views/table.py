@@ -1,0 +1,51 @@
+"""--table: a chip's truth table, drawn as the course's compare files are."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from n2t_hardware_simulator.hdl.chip import bit_mask
+from n2t_hardware_simulator.simulator import HardwareSimulator
+from n2t_shared.diagnostics import SourceError, did_you_mean
+from n2t_shared.hack import signed
+from n2t_shared.simulation.simulator import Word
+
+MOST_VARIED_BITS = 16
+
+
+def truth_table(
+    simulator: HardwareSimulator, varied: Sequence[str], more_columns: Sequence[str]
+) -> list[str]:
+    """A row for each value of the varied inputs. The others keep the values that they have."""
+    chip = simulator.chip
+    for pin in varied:
+        if pin not in chip.inputs:
+            raise SourceError(f"chip {chip.name} has no input '{pin}'", hint=did_you_mean(pin, chip.inputs))
+    varied = list(dict.fromkeys(varied))
+    if (bits := sum(chip.inputs[pin] for pin in varied)) > MOST_VARIED_BITS:
+        claim = f"the table would have 2^{bits} rows, and the most is 2^{MOST_VARIED_BITS}"
+        hint = "give values with --set NAME=VALUE, name the inputs to run through with --vary, or use --prove"
+        raise SourceError(claim, hint=hint)
+    names = list(dict.fromkeys([*chip.inputs, *chip.outputs, *more_columns]))
+    columns = [simulator.variable(Word(name, None)) for name in names]
+    rows = [names]
+    for values in product(*(range(1 << chip.inputs[pin]) for pin in varied)):
+        for pin, value in zip(varied, values, strict=True):
+            simulator.machine.cells[simulator.pin_cells[pin]] = value
+        simulator.machine.evaluate()
+        rows.append([shown_value(column.get(), column.width) for column in columns])
+    return list(grid(rows))
+
+
+def shown_value(value: int | str, width: int) -> str:
+    """The bits, and for a whole word its number too."""
+    if isinstance(value, str):
+        return value
+    bits = f"{value & bit_mask(width):0{width}b}"
+    return f"{bits} {signed(value):6}" if width == 16 else bits
+
+
+def grid(rows: Sequence[Sequence[str]], align: str = "^") -> Iterator[str]:
+    """`align` has a format character for each column; its last serves all the rest."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    formats = [f"{align[min(number, len(align) - 1)]}{width}" for number, width in enumerate(widths)]
+    return (f"| {' | '.join(map(format, row, formats))} |" for row in rows)

@@ -1,0 +1,3 @@
+from support.chips import simulate
+
+__all__ = ["simulate"]

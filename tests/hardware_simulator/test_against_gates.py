@@ -1,0 +1,179 @@
+"""However a chip is compiled, it does what its gates do."""
+
+import random
+import re
+
+import pytest
+
+from n2t_hardware_simulator import workbench
+from n2t_hardware_simulator.engine import tiers
+from support.chips import SOLVED, changed, chip, write_chips
+from support.gates import PRIMITIVES, Gates, pins_of
+from support.tools import write_files
+
+SOURCES = SOLVED | {name: SOLVED["Register"].replace("Register", name) for name in ("ARegister", "DRegister")}
+PARTS = ["Nand", "DFF", *(name for name in SOLVED if not re.match(r"RAM\d\d|RAM4K|Memory|C", name))]
+CLOCKED_INPUTS = {"in", "load", "inc", "reset"}
+EDGES = (0, 1, 0x7FFF, 0x8000, 0xFFFF)
+
+
+@pytest.fixture(params=["as wired", "proved", "as wired, native", "proved, native"])
+def tier(request, monkeypatch):
+    monkeypatch.setattr("n2t_hardware_simulator.simulator.STEPPED_CYCLES", 0)
+    monkeypatch.setattr(workbench, "LARGEST_UNPROVED", -1 if "proved" in request.param else 10**9)
+    if "native" in request.param:
+        monkeypatch.setattr(tiers, "LOADING_COST", 0)
+        monkeypatch.setattr(tiers, "COMPILING_COST", 0)
+
+
+def script_and_expectation(gates, name, steps):
+    """Steps are {pin: word}, 'eval', 'tick', 'tock', or a number of whole cycles."""
+    columns = " ".join(f"{pin}%D0.6.0" for pin in gates.pins)
+    lines, rows = [f"load {name}.hdl, output-list {columns};"], ["|" + "******|" * len(gates.pins)]
+    for step in steps:
+        if isinstance(step, dict):
+            for pin, word in step.items():
+                gates.set(pin, word)
+                lines.append(f"set {pin} {word},")
+            continue
+        for action in (
+            ["tick", "tock"] * step if isinstance(step, int) else [step.replace("eval", "evaluate")]
+        ):
+            getattr(gates, action)()
+        lines.append(
+            f"repeat {step} {{tick, tock;}} output;" if isinstance(step, int) else f"{step}, output;"
+        )
+        rows.append("|" + "".join(f"{(gates.get(pin) ^ 0x8000) - 0x8000:6}|" for pin in gates.pins))
+    return {"T.tst": "\n".join(lines), "T.cmp": "\n".join(rows)}
+
+
+def random_steps(rng, inputs, rounds, mid_cycle):
+    def settings():
+        words = {pin: rng.choice(EDGES) if rng.random() < 0.2 else rng.getrandbits(16) for pin in inputs}
+        return {pin: word % (1 << inputs[pin]) for pin, word in words.items() if rng.random() < 0.7}
+
+    for _ in range(rounds):
+        yield settings()
+        between = [settings(), "eval", settings(), "eval"] if mid_cycle else []
+        yield from rng.choice([["eval"], ["tick", *between, "tock"], [1], [3]])
+
+
+def random_chip(rng, name, known):
+    """Parts in any order, joined by slices and constants, with feedback, and with rows of like parts."""
+    inputs = {f"i{number}": rng.choice([1, 1, 3, 16, 16]) for number in range(rng.randint(1, 4))}
+    outputs = {f"o{number}": rng.choice([1, 5, 16]) for number in range(rng.randint(1, 3))}
+    if rng.random() < 0.3:
+        inputs, outputs = dict.fromkeys(inputs, 1), dict.fromkeys(outputs, 1)
+    kinds = []
+    for _ in range(rng.randint(1, 6)):
+        kind = rng.choice([*PARTS, *["Nand", "DFF", "Bit", "Xor"] * 3, *list(known) * 8])
+        pins = PRIMITIVES.get(kind) or pins_of((SOLVED | known)[kind])
+        is_small = kind in PARTS[:2] or max((pins[0] | pins[1]).values()) == 1
+        kinds.append((kind, *pins, rng.choice([1, 1, 4, 7, 16, 18]) if is_small and kind not in known else 1))
+    parts = [[(kind, []) for _ in range(copies)] for kind, _, _, copies in kinds]
+    names = (f"w{number}" for number in range(10**6))
+
+    def source(row, copy, most, habit):
+        """So many bits at most, from the chip's inputs or from one of the first rows of parts."""
+        chooser = random.Random(habit) if rng.random() < 0.9 else rng
+        giver, width = chooser.randint(-1, row - 1), chooser.choice([most, most, chooser.randint(1, most)])
+        pin, whole = chooser.choice(list((inputs if giver < 0 else kinds[giver][2]).items()))
+        width = min(width, whole)
+        low = (chooser.randrange(16) + copy * chooser.choice([0, 1, 1, -1])) % (whole - width + 1)
+        if giver < 0:
+            return f"{pin}[{low}..{low + width - 1}]", width
+        wire = next(names)
+        parts[giver][copy % len(parts[giver])][1].append(f"{pin}[{low}..{low + width - 1}]={wire}")
+        return wire, width
+
+    for row, (kind, pins, _, copies) in enumerate(kinds):
+        for pin, whole in pins.items():
+            is_clocked = kind in ("DFF", "Bit", "Register", "PC", "RAM8") and pin in CLOCKED_INPUTS
+            habit = rng.random()
+            for copy in range(copies):
+                low = 0
+                while low < whole:
+                    if rng.random() < 0.1:
+                        wire, width = rng.choice(["true", "false", None]), rng.randint(1, whole - low)
+                    else:
+                        wire, width = source(
+                            len(kinds) if is_clocked else row, copy, whole - low, habit + low // 8
+                        )
+                    parts[row][copy][1].extend([f"{pin}[{low}..{low + width - 1}]={wire}"] * bool(wire))
+                    low += width
+    for output, whole in outputs.items():
+        row, low = rng.randrange(len(kinds)), 0
+        while low < whole:
+            pin, width = rng.choice(list(kinds[row][2].items()))
+            width = min(width, whole - low)
+            parts[row][low % len(parts[row])][1].append(
+                f"{pin}[0..{width - 1}]={output}[{low}..{low + width - 1}]"
+            )
+            low += width + (rng.random() < 0.1)
+    lines = [
+        f"{kind}({', '.join(connections)});" for row in parts for kind, connections in row if connections
+    ]
+    if rng.random() < 0.5:
+        rng.shuffle(lines)
+    declared = (", ".join(f"{pin}[{width}]" for pin, width in pins.items()) for pins in (inputs, outputs))
+    return chip(name, *declared, "\n".join(lines))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_netlists(seed, tier, simulate, tmp_path):
+    rng, chips = random.Random(seed), {}
+    for name in ("Low", "Middle", "Top"):
+        chips[name] = random_chip(rng, name, dict(chips))
+    own = {name: text for name, text in SOLVED.items() if rng.random() < 0.6}
+    gates = Gates(SOLVED | chips, "Top")
+    steps = random_steps(rng, gates.inputs, 12, mid_cycle="RAM8" in own)
+    write_files(write_chips(tmp_path, own | chips), script_and_expectation(gates, "Top", steps))
+
+    simulate("T.tst")
+
+
+def with_one_wire_changed(rng, text):
+    """One input is fed from elsewhere. The chip may then be wrong, but is still legal."""
+    inputs, _ = pins_of(text)
+    reads = [found for found in re.finditer(r"=(\w+)(\[(\d+)\])?(?=[,)])", text) if found[1] in inputs]
+    found = rng.choice(reads)
+    others = [pin for pin, width in inputs.items() if width == inputs[found[1]] and pin != found[1]]
+    choices = ["true", "false", *(pin + (found[2] or "") for pin in others)]
+    choices += [f"{found[1]}[{(int(found[3]) + 1) % inputs[found[1]]}]"] * 3 if found[3] else []
+    return f"{text[: found.start()]}={rng.choice(choices)}{text[found.end() :]}"
+
+
+@pytest.mark.parametrize(
+    ("top", "victim"),
+    [
+        *(("CPU", name) for name in ("CPU", "ALU", "Add16", "FullAdder", "Inc16", "PC", "Mux16", "Or8Way")),
+        *(("RAM64", name) for name in ("RAM64", "RAM8", "Register", "Bit", "DMux4Way", "Mux4Way16", "Mux")),
+    ],
+)
+def test_course_chips_with_one_wire_changed(top, victim, tier, simulate, tmp_path, expectations={}):  # noqa: B006
+    rng = random.Random(victim)
+    chips = SOURCES | {victim: with_one_wire_changed(rng, SOURCES[victim])}
+    if victim not in expectations:
+        gates = Gates(chips, top)
+        expectations[victim] = script_and_expectation(gates, top, random_steps(rng, gates.inputs, 30, True))
+    write_files(write_chips(tmp_path, chips), expectations[victim])
+
+    simulate("T.tst")
+
+
+def test_an_adder_that_is_wrong_for_one_pair_of_inputs_stays_wrong(tier, simulate, tmp_path):
+    trap = """
+        Not16(in=a, out[0..7]=a0, out[8..15]=a1); Or8Way(in=a0, out=x0); Or8Way(in=a1, out=x1);
+        Or8Way(in=b[0..7], out=x2); Or8Way(in=b[8..15], out=x3);
+        Or8Way(in[0]=x0, in[1]=x1, in[2]=x2, in[3]=x3, out=usual); And(a=bit, b=usual, out=out[9]);
+    """
+    adder = changed("Add16", "sum=out[9]", "sum=bit").replace("PARTS:", "PARTS:" + trap)
+    user = chip(
+        "Sum", "a[16], b[16]", "out[16]", "Add16(a=a, b=b, out=sum); Register(in=sum, load=true, out=out);"
+    )
+    script = "load Sum.hdl, output-list out%D1.5.1; set a -1, repeat 2 {tick, tock;} output;"
+    script += "set b 1, repeat 2 {tick, tock;} output;"
+    write_chips(tmp_path, SOLVED | {"Add16": adder, "Sum": user})
+    write_files(tmp_path, {"T.tst": script, "T.cmp": "|out|\n|-513|\n|0|"})
+
+    simulate("T.tst")

@@ -1,0 +1,41 @@
+"""Our solved chips, and the HardwareSimulator in this process, for tests that need many runs."""
+
+import sys
+from unittest.mock import patch
+
+import pytest
+
+from n2t_hardware_simulator.cli import main
+from support.tools import PROJECTS, write_files
+
+SOLVED = {path.stem: path.read_text() for path in sorted(PROJECTS.glob("0[1235]/*.hdl"))}
+
+
+def write_chips(folder, chips):
+    return write_files(folder, {f"{name}.hdl": text for name, text in chips.items()})
+
+
+def changed(name, right, wrong):
+    """A solved chip's text, with one fault planted."""
+    assert right in SOLVED[name]
+    return SOLVED[name].replace(right, wrong, 1)
+
+
+def chip(name, inputs, outputs, parts):
+    """The parts begin on line 5."""
+    return f"CHIP {name} {{\nIN {inputs};\nOUT {outputs};\nPARTS:\n{parts}\n}}\n"
+
+
+@pytest.fixture
+def simulate(tmp_path, monkeypatch, capsys):
+    """Runs the command in a fresh folder, checks its exit code, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        with patch.object(sys, "argv", ["HardwareSimulator", *map(str, arguments)]):
+            found = main()
+        printed = capsys.readouterr()
+        assert status in (None, found), printed.out + printed.err
+        return printed
+
+    return run
