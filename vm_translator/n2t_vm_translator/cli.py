@@ -2,13 +2,16 @@
 
 import os
 from argparse import Namespace
+from itertools import count
 
 from n2t_shared.command_line import new_parser, run_command
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension
+from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension, write_whole
 from n2t_shared.source_map import write_output
+from n2t_shared.vm.commands import Program
 from n2t_shared.vm.linker import link
 from n2t_vm_translator import plain
+from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.supplied import with_timed_wait
 
 EXAMPLES = """\
@@ -22,6 +25,10 @@ def main() -> int:
     parser.add_argument("path", metavar="X.vm|DIR", help="a .vm file, or a folder of them")
     parser.add_argument("-o", dest="output", metavar="FILE", help="write the assembly here")
     parser.add_argument("-g", dest="map", action="store_true", help="write a source map beside the output")
+    goals = parser.add_mutually_exclusive_group()
+    goals.add_argument("-O", dest="goal", action="store_const", const="speed", help="optimise for speed")
+    goals.add_argument("-Os", dest="goal", action="store_const", const="size", help="optimise for size")
+    parser.add_argument("--dump", metavar="DIR", help="write the optimiser's IR here, after each pass")
     return run_command(parser, _translate)
 
 
@@ -32,8 +39,22 @@ def _translate(arguments: Namespace, report: Report) -> None:
         link(path, report)  # stops, and knows best why; an .asm file there is not ours to discard
     with building(output, find_inputs(path, ".vm")):
         program = with_timed_wait(link(path, report))
-        listing = plain.translate(program)
+        listing = _optimised(program, arguments, report) if arguments.goal else plain.translate(program)
         write_output(output, listing.text, listing.origins if arguments.map else None)
+
+
+def _optimised(program: Program, arguments: Namespace, report: Report) -> Listing:
+    from n2t_vm_translator.optimiser.build import optimise
+    from n2t_vm_translator.optimiser.dump import dumped
+    from n2t_vm_translator.optimiser.ir import Procedures
+
+    numbers = count(1)
+
+    def dump(step: str, procedures: Procedures) -> None:
+        if arguments.dump:
+            write_whole(os.path.join(arguments.dump, f"{next(numbers):03}-{step}.ir"), dumped(procedures))
+
+    return optimise(program, arguments.goal == "size", report, dump)
 
 
 def _default_output(path: str) -> str:

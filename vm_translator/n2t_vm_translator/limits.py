@@ -10,7 +10,7 @@ STATIC_ROOM = STACK - STATIC
 SHOWN = 5
 
 
-def check_rom(sizes: Counter[str], hint: str) -> None:
+def check_rom(sizes: Counter[str], hint: str | None) -> None:
     if (total := sizes.total()) <= ROM_SIZE:
         return
     classes: Counter[str] = Counter()

@@ -29,7 +29,7 @@ NEAR_FOR_PUSH = 2
 NEAR_FOR_POP = 7
 
 
-def translate(program: Program) -> Listing:
+def translate(program: Program, could_optimise: bool = True) -> Listing:
     writer = _CodeWriter(program)
     if program.boots:
         writer.write_bootstrap()
@@ -41,8 +41,10 @@ def translate(program: Program) -> Listing:
                 writer.listing.comment(f"{escaped(function.name)} is never called, and is left out")
     writer.write_routines()
     statics = Counter(file_name for file_name, _ in writer.statics)
-    check_statics(statics, "keep some of them in an Array, or try -O, which has room for more")
-    check_rom(writer.listing.sizes, "try -O, which makes far smaller code, or -Os for the smallest")
+    check_statics(
+        statics, "keep some of them in an Array" + could_optimise * ", or try -O, which has more room"
+    )
+    check_rom(writer.listing.sizes, "try -O or -Os, which make far smaller code" if could_optimise else None)
     return writer.listing
 
 

@@ -1,0 +1,1 @@
+"""The whole-program compiler behind -O and -Os. `pipeline` lists its steps."""

@@ -1,0 +1,25 @@
+"""Assembly before it is final: a call is still one line."""
+
+from typing import NamedTuple
+
+from n2t_shared.source import Span
+
+CALL = "call "  # and a label: it goes there with the return address in D
+CALL_WORDS = 4
+
+
+class Line(NamedTuple):
+    text: str  # an instruction, a (label) or a call
+    span: Span | None = None
+    heat: float = 0.0
+
+
+Sections = dict[str, list[Line]]  # in the order of ROM; none runs on into the next
+
+
+def words(text: str) -> int:
+    return 0 if text[0] == "(" else CALL_WORDS if text.startswith(CALL) else 1
+
+
+def total_words(sections: Sections) -> int:
+    return sum(words(line.text) for lines in sections.values() for line in lines)

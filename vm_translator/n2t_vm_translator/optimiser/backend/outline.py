@@ -1,0 +1,143 @@
+"""Saves ROM in cold code by keeping one copy of instructions that occur many times.
+
+A shared sequence that ends in a jump is simply jumped to. Any other is called, which needs D, and comes
+back through R14. If it ends in a call, the callee comes back for it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import heapify, heappop, heappush
+from itertools import accumulate
+from typing import NamedTuple
+
+from n2t_vm_translator.optimiser.backend.code import CALL, CALL_WORDS, Line, Sections, words
+
+LONGEST = 24  # steps in a sequence
+JUMP_WORDS = 2
+ENTRY_AND_RETURN_WORDS = 5
+JUMP = "0;JMP"
+
+Text = tuple[str, ...]
+
+
+class _Step(NamedTuple):
+    """A label, a call, or instructions that do not depend on what A holds before them."""
+
+    section: str
+    lines: list[Line]
+    text: Text
+    may_move: bool
+
+    @property
+    def leaves(self) -> bool:
+        return self.text[-1] == JUMP or self.text[-1].startswith(CALL)
+
+
+class _Sequence(NamedTuple):
+    length: int
+    starts: list[int]
+
+
+def outlined(sections: Sections, hottest: float) -> Sections:
+    """Only lines that are expected to run fewer times than `hottest` are touched."""
+    steps = _steps(sections, hottest)
+    replaced: dict[int, list[Line]] = {}
+    shared: list[Line] = []
+    for number, (length, starts) in enumerate(_Chooser(steps).best_first()):
+        code = [text for step in steps[starts[0] : starts[0] + length] for text in step.text]
+        site, routine = _sharing(f"$shared.{number}", code)
+        shared += map(Line, routine)
+        for start in starts:
+            replaced |= {index: [] for index in range(start, start + length)}
+            replaced[start] = [steps[start].lines[0]._replace(text=text) for text in site]
+    result: Sections = {name: [] for name in sections}
+    for index, step in enumerate(steps):
+        result[step.section] += replaced.get(index, step.lines)
+    return {**result, "shared sequences": shared}
+
+
+def _sharing(label: str, code: list[str]) -> tuple[list[str], list[str]]:
+    """What stands in each place where the code stood, and its one copy."""
+    if code[-1] == JUMP:
+        return [f"@{label}", JUMP], [f"({label})", *code]
+    if code[-1].startswith(CALL):
+        code = [*code[:-1], "@R14", "D=M", "@" + code[-1].removeprefix(CALL)]
+    else:
+        code = [*code, "@R14", "A=M"]
+    return [CALL + label], [f"({label})", "@R14", "M=D", *code, JUMP]
+
+
+def _steps(sections: Sections, hottest: float) -> list[_Step]:
+    steps = []
+    for section, lines in sections.items():
+        runs: list[list[Line]] = []
+        for line in lines:
+            if not runs or line.text[0] == "@" or words(line.text) != 1 or words(runs[-1][0].text) != 1:
+                runs.append([])
+            runs[-1].append(line)
+        for run in runs:
+            text = tuple(line.text for line in run)
+            is_fixed = text[0][0] == "(" or any(each.startswith("D;") for each in text)
+            steps.append(_Step(section, run, text, not is_fixed and run[0].heat < hottest))
+    return steps
+
+
+def _needs_d(steps: list[_Step]) -> list[bool]:
+    """Whether D may be read, from the start of each step on, before it is set."""
+    needs, found = True, []
+    for step in reversed(steps):
+        for text in reversed(step.text):
+            if text.startswith(CALL):
+                needs = False
+            elif ";" in text:
+                needs = True
+            elif "=" in text:
+                dest, comp = text.split("=")
+                needs = "D" in comp or (needs and "D" not in dest)
+        found.append(needs)
+    return found[::-1]
+
+
+class _Chooser:
+    def __init__(self, steps: list[_Step]) -> None:
+        self.steps = steps
+        self.needs_d = _needs_d(steps)
+        self.addresses = [0, *accumulate(sum(map(words, step.text)) for step in steps)]
+        self.taken = bytearray(len(steps))
+
+    def best_first(self) -> Iterator[_Sequence]:
+        offers = [(-self._offer(sequence)[0], sequence) for sequence in self._repeated()]
+        heapify(offers)
+        while offers and offers[0][0] < 0:
+            saving, sequence = self._offer(heappop(offers)[1])
+            if offers and -saving > offers[0][0]:  # some of its places have been taken since
+                heappush(offers, (-saving, sequence))
+            elif saving > 0:
+                for start in sequence.starts:
+                    self.taken[start : start + sequence.length] = b"\1" * sequence.length
+                yield sequence
+
+    def _repeated(self) -> Iterator[_Sequence]:
+        growing = [_Sequence(0, list(range(len(self.steps))))]
+        for length, starts in growing:  # the list grows
+            longer: defaultdict[Text, list[int]] = defaultdict(list)
+            for start in starts:
+                if start + length < len(self.steps) and self.steps[start + length].may_move:
+                    longer[self.steps[start + length].text].append(start)
+            for alike in (alike for alike in longer.values() if len(alike) > 1):
+                yield _Sequence(length + 1, alike)
+                if length + 1 < LONGEST and not self.steps[alike[0] + length].leaves:
+                    growing.append(_Sequence(length + 1, alike))
+
+    def _offer(self, sequence: _Sequence) -> tuple[int, _Sequence]:
+        """The words that sharing a sequence would save now, and the places where it still can be shared."""
+        length, first = sequence.length, sequence.starts[0] if sequence.starts else 0
+        size = self.addresses[first + length] - self.addresses[first]
+        jumps = self.steps[first + length - 1].text[-1] == JUMP
+        starts: list[int] = []
+        for start in sequence.starts:
+            overlaps = (starts and start < starts[-1] + length) or any(self.taken[start : start + length])
+            if not overlaps and (jumps or not self.needs_d[start]):
+                starts.append(start)
+        site, routine = (JUMP_WORDS, size) if jumps else (CALL_WORDS, size + ENTRY_AND_RETURN_WORDS)
+        return len(starts) * (size - site) - routine, _Sequence(length, starts)

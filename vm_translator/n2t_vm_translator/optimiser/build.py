@@ -1,0 +1,82 @@
+"""Compiles a program so that it fits, or translates it plainly where only that is sure to be right."""
+
+from collections.abc import Iterator
+from math import inf
+
+from n2t_shared.diagnostics import Diagnostic, InputError, Report
+from n2t_shared.hack import HEAP, ROM_SIZE, STACK, STATIC
+from n2t_shared.vm.commands import Program
+from n2t_shared.vm.linker import BOOT, MAIN
+from n2t_vm_translator import plain
+from n2t_vm_translator.limits import check_rom
+from n2t_vm_translator.listing import Listing
+from n2t_vm_translator.optimiser.analysis.calls import HOT
+from n2t_vm_translator.optimiser.backend.assembly import as_listing
+from n2t_vm_translator.optimiser.backend.code import Sections, total_words
+from n2t_vm_translator.optimiser.backend.outline import outlined
+from n2t_vm_translator.optimiser.backend.tables import with_tables
+from n2t_vm_translator.optimiser.lift import Lifted, NeedsStandardMapping, lift
+from n2t_vm_translator.optimiser.pipeline import Compiled, Observer, Spending, compile_program
+
+FAST = Spending(inlining=(600, 600, 400), dividers=6, for_speed=True)
+SMALL = Spending(inlining=(), dividers=0, for_speed=False)
+SHRINKING = (100.0, 10_000.0, inf)  # ever hotter code is outlined, until the program fits
+LEAST_STACK = 128  # words
+
+
+def optimise(program: Program, for_size: bool, report: Report, observer: Observer) -> Listing:
+    try:
+        if not program.boots:
+            raise NeedsStandardMapping(
+                f"there is no {MAIN} or {BOOT}, so it runs on a stack that a script sets up"
+            )
+        lifted = lift(program)
+        compiled = compile_program(lifted, SMALL if for_size else FAST, observer)
+        if compiled.stack + LEAST_STACK > HEAP:
+            raise NeedsStandardMapping("its variables do not fit below the heap")
+    except NeedsStandardMapping as need:
+        _warn(report, "not optimised", need.diagnostic)
+        return plain.translate(program, could_optimise=False)
+    for doubt in [*lifted.doubts, *_low_accesses(lifted, compiled)][:1]:
+        try:
+            listing = plain.translate(program)
+        except InputError:
+            _warn(report, "optimised, as it fits no other way, but it may misbehave", doubt)
+        else:
+            _warn(report, "not optimised", doubt)
+            return listing
+    for attempt, sections in enumerate(map(with_tables, _versions(lifted, compiled, for_size, observer))):
+        if attempt == 0:
+            wanted = total_words(sections)
+        if total_words(sections) <= ROM_SIZE:
+            break
+    listing = as_listing(sections)
+    check_rom(listing.sizes, "all code is as small as it can be made; VMEmulator runs programs of any size")
+    if wanted > ROM_SIZE and not for_size:
+        report.warning(
+            f"the fastest code would need {wanted:,} words of ROM, so the code that runs least was made "
+            f"smaller and slower, to {listing.sizes.total():,} words"
+        )
+    return listing
+
+
+def _versions(lifted: Lifted, compiled: Compiled, for_size: bool, observer: Observer) -> Iterator[Sections]:
+    """Ever smaller and slower code."""
+    if not for_size:
+        yield compiled.sections
+        yield outlined(compiled.sections, HOT)
+        compiled = compile_program(lifted, SMALL, observer)
+    for hottest in SHRINKING:
+        yield outlined(compiled.sections, hottest)
+
+
+def _low_accesses(lifted: Lifted, compiled: Compiled) -> Iterator[Diagnostic]:
+    """Pointers aimed at the registers, the statics or the bottom of the stack, where variables now live."""
+    for (low, high), span in compiled.low_accesses.items():
+        if low < STATIC + lifted.static_count or (high >= STACK and low < compiled.stack + LEAST_STACK):
+            where = f"RAM[{low}]" if low == high else f"RAM[{low}..{high}]"
+            yield Diagnostic(f"a pointer reaches {where}, which optimised code uses differently", span)
+
+
+def _warn(report: Report, outcome: str, reason: Diagnostic) -> None:
+    report.warning(f"the program is {outcome}: {reason.message}", reason.span)

@@ -1,0 +1,107 @@
+"""Turns `x < y` into tests of signs, which are all that Hack has.
+
+The sign of x - y is the answer unless the difference overflows, and that needs operands of unlike sign.
+The less is known of their ranges, the more signs have to be looked at.
+"""
+
+from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.algebra import LARGEST, SMALLEST, binary
+from n2t_vm_translator.optimiser.analysis.calls import CallGraph
+from n2t_vm_translator.optimiser.analysis.intervals import Range
+from n2t_vm_translator.optimiser.analysis.ranges import Facts, Ranges
+
+NEGATIVE = 0.05  # the chance of it, for a number of which nothing is known
+LIKELY = 0.8
+
+
+def lower_comparisons(
+    procedure: ir.Procedure, facts: Facts, graph: CallGraph, for_speed: bool
+) -> ir.Procedure:
+    ranges = Ranges(procedure, facts, graph)
+    blocks = dict(procedure.blocks)
+    for label in ranges.flow.order:
+        match procedure.blocks[label]:
+            case statements, ir.Branch(ir.Binary("lt", x, y)) as branch if 0 not in (x, y):
+                known = dict(ranges.entering.get(label, {}))
+                for statement in statements:
+                    ranges.step(statement, known)
+                branch = branch._replace(chance=ranges.flow.chance(label))
+                comparison = _Comparison(procedure, blocks, branch, x, y)
+                exit = comparison.lowered(ranges.of(x, known), ranges.of(y, known), for_speed)
+                blocks[label] = ir.Block([*statements, *comparison.preparation], exit)
+    return procedure.with_blocks(blocks)
+
+
+class _Comparison:
+    def __init__(
+        self,
+        procedure: ir.Procedure,
+        blocks: ir.Blocks,
+        branch: ir.Branch,
+        x: ir.Expression,
+        y: ir.Expression,
+    ) -> None:
+        self.procedure, self.blocks, self.span = procedure, blocks, branch.span
+        self.less, self.not_less, self.chance = branch.yes, branch.no, branch.chance or 0.0
+        self.x, self.y = x, y
+        self.preparation: list[ir.Statement] = []
+
+    def lowered(self, x: Range, y: Range, for_speed: bool) -> ir.Branch:
+        if self.y == 1:
+            return ir.Branch(binary("lt", 0, self.x), self.not_less, self.less, self.span, 1 - self.chance)
+        if self.x == -1:
+            return self._if_negative(self.y, self.not_less, self.less, 1 - self.chance)
+        if x[0] - y[1] >= SMALLEST and x[1] - y[0] <= LARGEST:
+            return self._by_difference(self.less, self.not_less)
+        if y[0] >= 0 or y[1] < 0:
+            self.x = self._kept(self.x)
+            return self._with_one_sign(self.x, y[0] >= 0, y[0] >= 0, for_speed)
+        if x[0] >= 0 or x[1] < 0:
+            self.y = self._kept(self.y)
+            return self._with_one_sign(self.y, x[0] >= 0, x[0] < 0, for_speed)
+        return self._with_both_signs()
+
+    def _with_one_sign(
+        self, value: ir.Expression, if_negative: bool, is_less: bool, for_speed: bool
+    ) -> ir.Branch:
+        """One sign of `value`, the negative or the other, settles the matter as `is_less`."""
+        settled, other = (self.less, self.not_less) if is_less else (self.not_less, self.less)
+
+        def by_sign(otherwise: int) -> ir.Branch:
+            ways = (settled, otherwise) if if_negative else (otherwise, settled)
+            return self._if_negative(value, *ways, NEGATIVE)
+
+        if for_speed and not self.preparation and (self.chance if is_less else 1 - self.chance) > LIKELY:
+            check = self._block(by_sign(other))  # overflow never gives `settled` falsely
+            return self._by_difference(*((settled, check) if is_less else (check, settled)))
+        return by_sign(self._block(self._by_difference(self.less, self.not_less)))
+
+    def _with_both_signs(self) -> ir.Branch:
+        """Given one operand's sign, one sign of the difference can be trusted: let it be the likelier."""
+        if self.chance >= 0.5:
+            self.x, self.y = self._kept(self.x), self._kept(self.y)
+            check = self._block(self._if_negative(self.x, self.less, self.not_less, NEGATIVE))
+            first, usual, rare = self.y, (self.less, check), (check, self.not_less)
+        else:
+            self.y, self.x = self._kept(self.y), self._kept(self.x)
+            check = self._block(self._if_negative(self.y, self.not_less, self.less, NEGATIVE))
+            first, usual, rare = self.x, (check, self.not_less), (self.less, check)
+        ways = (self._block(self._by_difference(*rare)), self._block(self._by_difference(*usual)))
+        return self._if_negative(first, *ways, NEGATIVE)
+
+    def _by_difference(self, yes: int, no: int) -> ir.Branch:
+        return self._if_negative(binary("sub", self.x, self.y), yes, no, self.chance)
+
+    def _if_negative(self, value: ir.Expression, yes: int, no: int, chance: float) -> ir.Branch:
+        return ir.Branch(ir.Binary("lt", value, 0), yes, no, self.span, chance)
+
+    def _kept(self, value: ir.Expression) -> ir.Expression:
+        if isinstance(value, int | str):
+            return value
+        variable = self.procedure.new_variable()
+        self.preparation.append(ir.Assign(variable, value, self.span))
+        return variable
+
+    def _block(self, branch: ir.Branch) -> int:
+        self.blocks[label := self.procedure.new_label()] = ir.Block([], branch)
+        return label

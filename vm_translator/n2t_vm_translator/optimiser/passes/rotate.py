@@ -1,0 +1,28 @@
+"""Tests a hot loop's condition at its bottom, which saves a jump on every pass."""
+
+from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
+from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.sizes import block_size
+
+LARGEST_TEST = 20  # words
+
+
+def rotate_loops(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
+    flow = Flow(procedure.blocks)
+    blocks = dict(procedure.blocks)
+    for head, body in reversed(flow.loops.items()):  # so that a test is copied with its final targets
+        test = procedure.blocks[head]
+        ways, branch = ir.successors(test.exit), blocks[head].exit
+        if not isinstance(branch, ir.Branch) or body.issuperset(ways) or head in ways:
+            continue
+        if graph.heat[procedure.name][head] >= HOT and block_size(test) <= LARGEST_TEST:
+            first_test = procedure.new_label()
+            blocks[first_test] = test._replace(exit=branch._replace(chance=0.9 if ways[0] in body else 0.1))
+            for source in (source for source in flow.predecessors[head] if source not in body):
+                blocks[source] = _leading_to(blocks[source], head, first_test)
+    return procedure.with_blocks(blocks)
+
+
+def _leading_to(block: ir.Block, old: int, new: int) -> ir.Block:
+    return block._replace(exit=ir.redirected(block.exit, lambda label: new if label == old else label))

@@ -1,0 +1,137 @@
+"""The order of the passes."""
+
+from collections.abc import Callable
+from typing import Concatenate, NamedTuple, ParamSpec
+
+from n2t_shared.hack import STACK, STATIC
+from n2t_shared.source import Span
+from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.analysis.calls import CallGraph
+from n2t_vm_translator.optimiser.analysis.intervals import Range
+from n2t_vm_translator.optimiser.backend.assembly import instructions
+from n2t_vm_translator.optimiser.backend.code import Sections
+from n2t_vm_translator.optimiser.lift import Lifted
+from n2t_vm_translator.optimiser.passes.arithmetic import lower_arithmetic
+from n2t_vm_translator.optimiser.passes.cells import allocate_cells
+from n2t_vm_translator.optimiser.passes.comparisons import lower_comparisons
+from n2t_vm_translator.optimiser.passes.conditions import split_conditions
+from n2t_vm_translator.optimiser.passes.constants import ConstantPropagation
+from n2t_vm_translator.optimiser.passes.copies import reuse_values
+from n2t_vm_translator.optimiser.passes.dead_code import drop_dead_code
+from n2t_vm_translator.optimiser.passes.frames import add_frames
+from n2t_vm_translator.optimiser.passes.inline import inline_hot, inline_single_calls, inline_small
+from n2t_vm_translator.optimiser.passes.jumps import tidy_jumps
+from n2t_vm_translator.optimiser.passes.registers import inherit_pointers, share_temps
+from n2t_vm_translator.optimiser.passes.rotate import rotate_loops
+from n2t_vm_translator.optimiser.passes.signatures import trim_signatures
+from n2t_vm_translator.optimiser.passes.substitute import substitute
+from n2t_vm_translator.optimiser.passes.tables import roll_up_tables
+from n2t_vm_translator.optimiser.passes.tail_calls import loop_tail_calls
+from n2t_vm_translator.optimiser.passes.truth_values import branch_for_truth_values
+from n2t_vm_translator.optimiser.passes.webs import split_webs
+
+More = ParamSpec("More")
+Observer = Callable[[str, ir.Procedures], None]  # sees each pass's name and result
+
+KEPT_WHOLE = frozenset(["Sys.error"])  # so that an emulator can tell when a program gets there
+
+
+class Spending(NamedTuple):
+    """How much ROM to give for speed."""
+
+    inlining: tuple[int, ...]  # words, in each round
+    dividers: int
+    for_speed: bool
+
+
+class Compiled(NamedTuple):
+    sections: Sections
+    stack: int  # where it starts in RAM, above all cells
+    low_accesses: dict[Range, Span]
+
+
+def compile_program(lifted: Lifted, spending: Spending, observer: Observer) -> Compiled:
+    pipeline = _Pipeline(lifted, observer)
+    pipeline.prepare()
+    return pipeline.finish(spending)
+
+
+class _Pipeline:
+    def __init__(self, lifted: Lifted, observer: Observer) -> None:
+        self.procedures = lifted.procedures
+        self.lifted = lifted
+        self.observer = observer
+        self.arithmetic = lifted.arithmetic
+        self.constants = ConstantPropagation()
+
+    def prepare(self) -> None:
+        """All that makes a program both smaller and faster."""
+        self._whole(share_temps, self.lifted.shown_stack_end > 0)
+        self._whole(inherit_pointers)
+        self._tidy()
+        self._whole(inline_small)
+        self._simplify()
+        self._each(loop_tail_calls)
+        self._whole(inline_small)
+        self._whole(inline_single_calls, self.arithmetic | KEPT_WHOLE)
+        self._simplify()
+
+    def finish(self, spending: Spending) -> Compiled:
+        self._whole(roll_up_tables, not spending.for_speed)
+        for budget in spending.inlining:
+            self._whole(inline_hot, budget)
+            self._simplify()
+        self._whole(lower_arithmetic, spending.dividers)
+        self.arithmetic = frozenset()
+        self._whole(inline_single_calls, KEPT_WHOLE)
+        self._simplify()
+        if spending.for_speed:
+            self._each(rotate_loops, CallGraph(self.procedures))
+        self._each(branch_for_truth_values)
+        self._simplify()
+        self._each(split_webs)
+        self._each(add_frames, graph := CallGraph(self.procedures))
+        self._each(drop_dead_code)
+        self._each(substitute, graph)
+        self._each(branch_for_truth_values)
+        self._each(lower_comparisons, self.constants.facts, graph, spending.for_speed)
+        first = max(STACK, STATIC + self.lifted.static_count, self.lifted.shown_stack_end)
+        self.procedures, first_free = allocate_cells(self.procedures, first)
+        self.observer(allocate_cells.__name__, self.procedures)
+        return Compiled(*instructions(self.procedures, first_free), self.constants.low_accesses)
+
+    def _simplify(self) -> None:
+        self._tidy()
+        self._whole(self.constants.propagate_constants, self.arithmetic)
+        self._each(drop_dead_code)
+        self._whole(trim_signatures, self.arithmetic)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        graph = CallGraph(self.procedures)
+        self._each(tidy_jumps)
+        self._each(reuse_values, graph)
+        self._each(drop_dead_code)
+        self._each(substitute, graph)
+        self._each(split_conditions)
+        self._each(tidy_jumps)
+
+    def _whole(
+        self,
+        step: Callable[Concatenate[ir.Procedures, More], ir.Procedures],
+        *more: More.args,
+        **named: More.kwargs,
+    ) -> None:
+        self.procedures = step(self.procedures, *more, **named)
+        self.observer(step.__name__, self.procedures)
+
+    def _each(
+        self,
+        step: Callable[Concatenate[ir.Procedure, More], ir.Procedure],
+        *more: More.args,
+        **named: More.kwargs,
+    ) -> None:
+        self.procedures = {
+            name: step(procedure, *more, **named) for name, procedure in self.procedures.items()
+        }
+        self.observer(step.__name__, self.procedures)
