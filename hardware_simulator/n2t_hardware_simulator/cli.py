@@ -1,5 +1,6 @@
 """The HardwareSimulator command."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
@@ -21,6 +22,7 @@ _VIEWS = ("table", "stats", "schematic", "verilog")
 
 
 def main() -> int:
+    gc.set_threshold(1_000_000)  # a large chip is millions of tuples, and few are ever garbage in a cycle
     parser = new_parser("HardwareSimulator", "Tests, runs, proves and draws chips written in HDL.", _EXAMPLES)
     add = parser.add_argument
     add(

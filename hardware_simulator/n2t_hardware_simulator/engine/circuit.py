@@ -108,6 +108,11 @@ class Circuit(Logic):
     def state_names(self) -> set[str]:
         return {register.name for register in self.registers} | {memory.name for memory in self.memories}
 
+    def finish(self) -> None:
+        """Let go of what only served to build it, which is half of its memory."""
+        self.numbered = {key: value for key, value in self.numbered.items() if key[0] in (CLOCK, KEY)}
+        self.code, self.ranges = [], {}
+
     def uses(self, leaf: str) -> bool:
         return (leaf, ((0, 0),)) in self.numbered
 
@@ -143,8 +148,8 @@ class Instance:
     def outputs(self) -> list[Value]:
         return [self.value(output) for output in self.circuit.outputs]
 
-    def next_registers(self) -> list[Value]:
-        return [self.logic.low(self.value(word), width) for _, width, word in self.circuit.registers]
+    def next_registers(self) -> Iterator[Value]:
+        return (self.logic.low(self.value(word), width) for _, width, word in self.circuit.registers)
 
     def memories(self) -> list[Memory]:
         value = self.value

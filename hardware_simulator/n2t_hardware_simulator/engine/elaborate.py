@@ -1,6 +1,7 @@
 """Turns a chip into a circuit. The work is done once for each kind of chip, and parts are copies of it."""
 
 from collections.abc import Collection, Mapping
+from itertools import accumulate
 
 from n2t_hardware_simulator.builtin_chips import builtin_circuit
 from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, READ, REGISTER, Circuit, Instance, Register
@@ -16,7 +17,7 @@ from n2t_hardware_simulator.hdl.chip import CLOCK_WIRE, FALSE_WIRE, TRUE_WIRE, C
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
 from n2t_shared.diagnostics import SourceError
 
-MOST_OPERATIONS = 500_000  # a RAM16K that no proof can shrink has about 150,000
+MOST_OPERATIONS = 600_000  # of a chip and each kind of chip in it; a RAM16K with no proof has up to 300,000
 MOST_WORDS = 1 << 24  # of all memories together
 
 
@@ -35,11 +36,14 @@ class Elaborator:
     def as_wired(self, top: Chip) -> Circuit:
         """With the chip's internal pins, whatever has become of its parts'."""
         if top not in self.wired:
+            operations = 0
             for chip in top.family(self.parts.__contains__):
                 if chip.is_builtin:
                     self.wired[chip] = builtin_circuit(chip.name)
                 elif chip not in self.wired:
+                    self._check_size(chip, operations)
                     self.wired[chip] = _Assembly(chip, self.parts, self.in_lanes).circuit
+                    operations += self.wired[chip].size
                 if chip is not top:
                     self.as_part(chip)
         return self.wired[top]
@@ -58,6 +62,17 @@ class Elaborator:
     def is_replaced(self, chip: Chip) -> bool:
         return self.as_part(chip) is not self.wired[chip]
 
+    def _check_size(self, chip: Chip, operations: int) -> None:
+        words = 0
+        for part in chip.parts:
+            circuit = self.parts[part.chip]
+            operations += circuit.size - len(circuit.inputs)
+            words += sum(1 << memory.address_width for memory in circuit.memories)
+            if operations > MOST_OPERATIONS or words > MOST_WORDS:
+                limit = f"{MOST_WORDS:,} words" if words > MOST_WORDS else f"{MOST_OPERATIONS:,} operations"
+                hint = "--builtin NAME takes a built-in chip for a large part"
+                raise SourceError(f"chip {chip.name} is too large: it needs over {limit}", part.span, hint)
+
 
 class _Assembly:
     """Builds one chip's circuit out of those of its parts."""
@@ -72,29 +87,14 @@ class _Assembly:
         self.copies: dict[int, tuple[Instance, list[int]]] = {}  # by their first part
         self.register_count = 0
         self.first_registers: dict[int, int] = {}
-        self.first_memories: list[int] = []
-        self._check_size()
+        self.first_memories = [0, *accumulate(len(circuits[part.chip].memories) for part in chip.parts)]
         for members, pin in batches(chip, in_lanes):
             for lanes in self._words_of(members):
                 self._connect_outputs(lanes, pin)
         self._connect_state()
         circuit.outputs = [gather(circuit, self.output_pieces[pin], n) for pin, n in chip.outputs.items()]
         circuit.internals = {name: self.wires[name] for name in chip.internals}
-
-    def _check_size(self) -> None:
-        operations = words = memory_count = 0
-        for part in self.chip.parts:
-            circuit = self.circuits[part.chip]
-            operations += circuit.size - len(circuit.inputs)
-            words += sum(1 << memory.address_width for memory in circuit.memories)
-            self.first_memories.append(memory_count)
-            memory_count += len(circuit.memories)
-            if operations > MOST_OPERATIONS or words > MOST_WORDS:
-                limit = f"{MOST_WORDS:,} words" if words > MOST_WORDS else f"{MOST_OPERATIONS:,} operations"
-                hint = "--builtin NAME takes a built-in chip for a large part"
-                raise SourceError(
-                    f"chip {self.chip.name} is too large: it needs over {limit}", part.span, hint
-                )
+        circuit.finish()
 
     def _words_of(self, members: list[int]) -> list[list[int]]:
         """Parts in the order of the bits that they read, sixteen to a word."""

@@ -9,14 +9,12 @@ from n2t_hardware_simulator.engine.routines import (
     WATCH,
     WRITE_CELLS,
     Layout,
-    evaluation,
 )
 from n2t_hardware_simulator.engine.tiers import Tiers
-from n2t_shared.codegen.python_printer import compile_python
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.simulation.simulator import Status
 
-LONGEST_STRIDE = 1 << 21  # cycles in one call, during which Ctrl-C waits
+LONGEST_STRIDE = 1 << 29  # operations in one call, during which Ctrl-C waits
 LONGEST_IDLE_LOOP = 4096  # cycles
 MOST_FALSE_LANDMARKS = 16  # a busy loop can bring the registers back time and again
 
@@ -26,7 +24,6 @@ class Machine:
         self.circuit = circuit
         self.layout = Layout(circuit)
         self.tiers = Tiers(circuit, self.layout)
-        self._evaluation = compile_python(evaluation(circuit, self.layout))
         self.time = 0
         self.ticked = False
         self.latched: dict[int, int] = {}  # what tock will put into the cells of memories
@@ -42,7 +39,7 @@ class Machine:
 
     def evaluate(self) -> None:
         cells = self.cells
-        self._evaluation(cells, 0)
+        self.tiers.evaluate()
         for number, address in self.latched_addresses.items():
             moved = address ^ cells[self.layout.writes + WRITE_CELLS * number]
             if moved & self.circuit.memories[number].eager_bits:
@@ -52,7 +49,7 @@ class Machine:
     def tick(self) -> None:
         cells, layout = self.cells, self.layout
         cells[layout.clock] = 0
-        self._evaluation(cells, 0)
+        self.tiers.evaluate()
         self.latched_registers = memoryview(bytearray(cells[layout.next_registers : layout.writes])).cast("H")
         for number, cell in enumerate(range(layout.writes, layout.landmark, WRITE_CELLS)):
             if cells[cell + 2]:
@@ -69,7 +66,7 @@ class Machine:
         self.latched, self.latched_addresses, self.latched_registers = {}, {}, cells[:0]
         self.ticked = False
         self.time += 1
-        self._evaluation(cells, 0)
+        self.tiers.evaluate()
 
     def peek(self, cell: int) -> int:
         """A word of state. After a tick it is already the new one, although no pin shows it yet."""
@@ -95,9 +92,10 @@ class Machine:
         self.cells[self.layout.heeds_key] = WORD_MASK if stop_at_key_read else 0
         self.cells[self.layout.program_length] = self.program_length if stop_when_idle else WORD_MASK
         status: Status = "running"
+        longest = LONGEST_STRIDE // max(self.circuit.size, 100)
         while self.time < end and status == "running":
             # Strides grow with the run, so that a short program is soon seen to have ended.
-            stride = min(self.time + 1, LONGEST_STRIDE) if stop_when_idle else LONGEST_STRIDE
+            stride = min(self.time + 1, longest) if stop_when_idle else longest
             if stop_when_idle:
                 status = self._look_for_idle_loop(min(end, self.time + min(stride, LONGEST_IDLE_LOOP)))
             if status == "running":
@@ -112,7 +110,7 @@ class Machine:
 
     def _look_for_idle_loop(self, end: int) -> Status:
         layout, count, before = self.layout, len(self.circuit.registers), self.remembered()
-        self.cells[layout.landmark : layout.registers] = self.cells[layout.registers :][:count]
+        self.cells[layout.landmark : layout.spare] = self.cells[layout.registers :][:count]
         self.cells[layout.key_was_noticed] = 0
         for _ in range(MOST_FALSE_LANDMARKS):
             reason = self._run(WATCH, LONGEST_IDLE_LOOP, end)

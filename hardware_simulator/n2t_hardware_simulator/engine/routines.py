@@ -1,36 +1,39 @@
 """Lays a circuit's pins and state out in cells, and lowers it to the IR's routines."""
 
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, count
 
 from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, KEY, READ, REGISTER, Circuit, Instance, Logic
+from n2t_hardware_simulator.engine.pieces import in_pieces
 from n2t_shared.codegen.ir import FALSE, Bail, If, Load, Repeat, Routine, Store, Value
 from n2t_shared.hack import LARGEST_CONSTANT
 
-RUN, WATCH = 0, 1  # the entries of the routines that run whole cycles
-PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED = 2, 3, 4  # why they stop with fuel left
+EVALUATE, RUN, WATCH = ENTRIES = range(3)
+EVALUATED, PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED = range(2, 6)  # why a routine stops with fuel left
+SPARE_CELLS = 8  # for each operation, register and memory: more than the nodes that lowering makes of one
 WRITE_CELLS = 3  # a memory's address, the word to write, and load
 
 
 class Layout:
     """The first cell of each group. Those from `registers` on are all that the chip remembers."""
 
+    clock, key, program_length, heeds_key, key_was_noticed, inputs = range(6)
+
     def __init__(self, circuit: Circuit) -> None:
-        count = len(circuit.registers)
-        self.clock, self.key, self.program_length, self.heeds_key, self.key_was_noticed, self.inputs = range(
-            6
-        )
+        registers = len(circuit.registers)
         self.outputs = self.inputs + len(circuit.inputs)
         self.internals = self.outputs + len(circuit.outputs)
         self.next_registers = self.internals + len(circuit.internals)
-        self.writes = self.next_registers + count
+        self.writes = self.next_registers + registers
         self.landmark = self.writes + WRITE_CELLS * len(circuit.memories)
-        self.registers = self.landmark + count
+        self.spare = self.landmark + registers
+        self.registers = self.spare + SPARE_CELLS * (circuit.size + registers + len(circuit.memories))
         sizes = (1 << memory.address_width for memory in circuit.memories)
-        *self.memories, self.size = accumulate(sizes, initial=self.registers + count)
+        *self.memories, self.size = accumulate(sizes, initial=self.registers + registers)
 
 
 class _Lowering(Logic):
-    """Every load comes before the first store, so all of a cycle sees one state."""
+    """State is loaded before any of it is stored, so all of a cycle sees one state."""
 
     def __init__(self, circuit: Circuit, layout: Layout) -> None:
         super().__init__()
@@ -63,8 +66,9 @@ class _Lowering(Logic):
         first = self.layout.memories[memory]
         return (node, first + offset), first, first + (1 << self.circuit.memories[memory].address_width) - 1
 
-    def store(self, first_cell: int, values: list[Value]) -> None:
-        self.code += [Store(value, (0, cell), cell, cell) for cell, value in enumerate(values, first_cell)]
+    def store(self, first_cell: int, values: Iterable[Value]) -> None:
+        for cell, value in enumerate(values, first_cell):
+            self.code.append(Store(value, (0, cell), cell, cell))
 
     def leave_if(self, op: str, left: Value, right: Value, reason: int, cost: int = 0) -> None:
         self.code.append(If(op, left, right, [Bail(FALSE, cost, reason)]))
@@ -76,21 +80,32 @@ class _Lowering(Logic):
         return self.loaded[address]
 
 
-def evaluation(circuit: Circuit, layout: Layout) -> Routine:
+def routines(circuit: Circuit, layout: Layout, entry: int) -> Iterator[Routine]:
+    code = _Lowering(circuit, layout)
+    if entry == EVALUATE:
+        _evaluate(code)
+    else:
+        _cycle(code, entry)
+    return in_pieces(code.code, count(entry, len(ENTRIES)), layout.spare)
+
+
+def _evaluate(code: _Lowering) -> None:
     """Computes every pin, and what a tick would take in. Changes no state."""
-    code = _Lowering(circuit, layout)
-    chip = code.instance()
-    internals = [code.shift(chip.value(word), low) for word, low in circuit.internals.values()]
-    writes = [value for memory in chip.memories() for value in (memory.address, memory.written, memory.load)]
-    code.store(layout.outputs, [*chip.outputs(), *internals, *chip.next_registers(), *writes])
-    return Routine(0, [], [*code.code, Bail(FALSE, 0, 0)], 0)
+    chip, layout = code.instance(), code.layout
+    code.store(
+        layout.internals, (code.shift(chip.value(word), low) for word, low in code.circuit.internals.values())
+    )
+    code.store(layout.outputs, chip.outputs())
+    code.store(layout.next_registers, chip.next_registers())
+    code.store(layout.writes, (word for m in chip.memories() for word in (m.address, m.written, m.load)))
+    code.code.append(Bail(FALSE, 0, EVALUATED))
 
 
-def cycling(circuit: Circuit, layout: Layout, entry: int) -> Routine:
+def _cycle(code: _Lowering, entry: int) -> None:
     """Runs a tick and a tock for each unit of fuel. WATCH also looks out for the key and the landmark."""
-    code = _Lowering(circuit, layout)
+    circuit, layout = code.circuit, code.layout
     chip = code.instance(clock=FALSE)
-    registers, memories = chip.next_registers(), chip.memories()
+    registers, memories = list(chip.next_registers()), chip.memories()
     for memory in [memory for memory in memories if memory.name == "ROM32K"][:1]:
         code.leave_if("at_least", memory.address, code.cell(layout.program_length), PROGRAM_ENDED)
     if entry == WATCH and circuit.uses(KEY):
@@ -107,7 +122,7 @@ def cycling(circuit: Circuit, layout: Layout, entry: int) -> Routine:
             code.differs(word, code.cell(cell)) for cell, word in enumerate(registers, layout.landmark)
         )
         code.leave_if("eq", code.any_of(changes), FALSE, LANDMARK_REACHED, cost=1)
-    return Routine(entry, [], [*code.code, Repeat(1)], 1)
+    code.code.append(Repeat(1))
 
 
 def _watch_key(code: _Lowering, chip: Instance) -> None:

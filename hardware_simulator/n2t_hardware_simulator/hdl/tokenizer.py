@@ -6,14 +6,19 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.source import Source, Span
 
 END = ""
+MOST_TOKENS = 1_000_000  # about 60,000 parts
 _TOKEN = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|/.*|PARTS(?=:)|[^\W\d][\w.:-]*|\w+|\.\.|\S")
 
 
 def tokenize(source: Source, report: Report) -> tuple[list[str], list[int]]:
     """Each token's text, and its offset. The last is END."""
     texts, starts = [], []
-    for match in _TOKEN.finditer(source.text):
+    for number, match in enumerate(_TOKEN.finditer(source.text)):
         text, start = match[0], match.start()
+        if number == MOST_TOKENS:
+            claim = f"this file is too long: it has over {MOST_TOKENS:,} words and symbols"
+            report.error(claim, Span(source, start, start + 1), "group its parts into chips of their own")
+            break
         if text[0] != "/":
             texts.append(text)
             starts.append(start)

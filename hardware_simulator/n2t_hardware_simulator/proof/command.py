@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, builtin_chip
 from n2t_hardware_simulator.causes import likely_causes
@@ -10,6 +11,7 @@ from n2t_hardware_simulator.engine.circuit import CLOCK, KEY, Circuit
 from n2t_hardware_simulator.hdl.chip import Chip, declared
 from n2t_hardware_simulator.proof.equivalence import Comparer, Contract, Cycle, Verdict
 from n2t_hardware_simulator.proof.replacement import rewired
+from n2t_hardware_simulator.proof.trials import counterexample_by_trial
 from n2t_hardware_simulator.views.table import grid, shown_value
 from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.codegen.ir import FALSE, TRUE
@@ -93,12 +95,14 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
     elaborator = workbench.elaborator(proving=True)
     circuits = rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)
     verdict = Comparer(*circuits, contract).verdict()
+    if not verdict.proved and not verdict.counterexample:
+        verdict = verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
     if verdict.proved:
         scope = "all sequences of inputs" if chip.is_clocked or reference.is_clocked else _all_inputs(chip)
         message = f" {path} behaves as {target}, for {scope}{proviso and f' ({proviso})'}\n"
         show([("proved:", "bold green"), (message, "")], sys.stdout)
     elif verdict.counterexample:
-        wrong = _wrong_pins(reference, verdict.counterexample[-1])
+        wrong = list(compress(reference.outputs, verdict.counterexample[-1].wrong))
         lines = _counterexample_lines(reference, circuits, verdict.counterexample, chip.name)
         message = f" {path} differs from {target}, at {', '.join(wrong)}\n"
         show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
@@ -147,11 +151,6 @@ def _doubted_parts(chip: Chip, workbench: Workbench) -> list[Diagnostic]:
             hint = f"begin there: HardwareSimulator {part.span.source.path} --prove"
             return [Diagnostic(claim, part.span, hint, severity="warning")]
     return []
-
-
-def _wrong_pins(chip: Chip, cycle: Cycle) -> list[str]:
-    outputs = zip(chip.outputs, cycle.actual, cycle.expected, cycle.compared, strict=True)
-    return [pin for pin, actual, expected, compared in outputs if compared and actual != expected]
 
 
 def _counterexample_lines(

@@ -12,7 +12,8 @@ from n2t_shared.codegen.ir import FALSE, TRUE, Value
 
 CONFLICTS = 300_000  # for one question
 MOST_CYCLES = 24  # of a bounded check
-MOST_UNROLLED = 40_000  # operations, in all the cycles of a bounded check
+FIRST_CYCLES = 2  # are searched before any induction, as most faults show by then
+MOST_UNROLLED = 12_000  # operations, in all the cycles of a bounded check
 MOST_REFINING = 150_000  # operations, in all the rounds of matching the two circuits' flip-flops
 
 StateBit = tuple[int, int, int]  # which circuit, which register, which bit
@@ -33,6 +34,11 @@ class Cycle(NamedTuple):
     actual: list[int]
     expected: list[int]
     compared: list[int]
+
+    @property
+    def wrong(self) -> list[bool]:
+        outputs = zip(self.actual, self.expected, self.compared, strict=True)
+        return [bool(compared) and actual != expected for actual, expected, compared in outputs]
 
 
 class Verdict(NamedTuple):
@@ -58,25 +64,27 @@ class Comparer:
         self.logic = Unknowns()
 
     def verdict(self) -> Verdict:
-        """Induction over ever more cycles, while a search from the start goes one cycle deeper each time."""
-        checked = 0
+        """A search from the start goes ever deeper, and induction over as many cycles follows it."""
         depth = min(MOST_CYCLES, MOST_UNROLLED // self.size)
-        if not any(circuit.registers or circuit.memories for circuit in self.circuits):
-            depth = 1
+        is_clocked = any(circuit.registers or circuit.memories for circuit in self.circuits)
+        checked, inductions = 0, self._inductions()
         try:
-            from_start = self._frames(self._starts())
-            from_anywhere = self._frames(self._reachable_states())
-            agreed = TRUE
-            for frame, step in islice(zip(from_start, from_anywhere, strict=True), depth):
-                if self._cannot_differ(self._both(agreed, self._both(step.allowed, step.wrong))):
-                    return Verdict(True)
-                agreed = self.logic.select(step.wrong, FALSE, agreed)
+            for frame in islice(self._frames(self._starts()), depth if is_clocked else 1):
                 if cycles := self._counterexample(frame):
                     return Verdict(False, checked, cycles)
                 checked += 1
+                if not is_clocked or (checked >= min(depth, FIRST_CYCLES) and next(inductions)):
+                    return Verdict(True)
         except Undecided:
             pass
         return Verdict(False, checked)
+
+    def _inductions(self) -> Iterator[bool]:
+        """Whether the two must agree after agreeing for no cycles, for one, for two..."""
+        agreed = TRUE
+        for frame in self._frames(self._reachable_states()):
+            yield self._cannot_differ(self._both(agreed, self._both(frame.allowed, frame.wrong)))
+            agreed = self.logic.select(frame.wrong, FALSE, agreed)
 
     def _cannot_differ(self, fault: Value) -> bool:
         return is_never(self.logic, fault, CONFLICTS)
@@ -163,7 +171,7 @@ class Comparer:
         for _ in range(MOST_REFINING // (self.size + len(bits))):
             states = self._tied(classes, pairs)
             frame = next(self._frames(states))
-            words = [tick.next_registers() for tick in frame.ticks]
+            words = [list(tick.next_registers()) for tick in frame.ticks]
             following = {(s, n, bit): logic.low(logic.shift(words[s][n], bit), 1) for s, n, bit in bits}
             following[_ALWAYS_ZERO] = FALSE
             split = logic.any_of(logic.differs(following[c[0]], following[bit]) for c in classes for bit in c)

@@ -96,7 +96,9 @@ def _candidates(chip: Chip) -> Iterator[Circuit]:
 
 
 def rewired(circuit: Circuit, chip: Chip, like: Chip) -> Circuit:
-    """A copy of a chip's circuit, with its pins in the order of another chip's that has the same."""
+    """A chip's circuit, with its pins in the order of another chip's that has the same."""
+    if [*chip.inputs, *chip.outputs] == [*like.inputs, *like.outputs]:
+        return circuit
     new = Circuit(like.inputs.values(), like.outputs.values())
     words = dict(zip(like.inputs, new.inputs, strict=True))
     inputs = [words[pin] for pin in chip.inputs]

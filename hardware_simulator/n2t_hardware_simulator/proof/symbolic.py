@@ -54,7 +54,7 @@ class State(NamedTuple):
         return Instance(self.circuit, self.logic, surroundings)
 
     def after(self, cycle: Instance) -> "State":
-        return self._replace(registers=cycle.next_registers(), writes=(*self.writes, cycle.memories()))
+        return self._replace(registers=list(cycle.next_registers()), writes=(*self.writes, cycle.memories()))
 
     def word(self, memory: int, address: Value) -> Value:
         first = self.logic.leaf(READ, self.contents[memory], address) if memory in self.contents else FALSE

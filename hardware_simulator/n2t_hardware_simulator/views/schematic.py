@@ -109,7 +109,8 @@ class _Drawing:
         pins = zip_longest(part.chip.inputs, part.chip.outputs)
         rows = "".join(f"<tr>{cell(left, 'left')}{cell(right, 'right')}</tr>" for left, right in pins)
         title = f'<tr><td colspan="2"><b>{escape(part.chip.name)}</b></td></tr>'
-        return f'<table {_BOX} bgcolor="{_CLOCKED_PART if part.chip.is_clocked else _PART}">{title}{rows}</table>'
+        color = _CLOCKED_PART if part.chip.is_clocked else _PART
+        return f'<table {_BOX} bgcolor="{color}">{title}{rows}</table>'
 
 
 def _tag_node(node: str, label: str, color: str) -> str:

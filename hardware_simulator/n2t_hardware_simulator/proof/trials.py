@@ -1,0 +1,65 @@
+"""Looks for a difference by running two circuits, where they are too large for the solver."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from n2t_hardware_simulator.engine.circuit import Circuit
+from n2t_hardware_simulator.engine.machine import Machine
+from n2t_hardware_simulator.hdl.chip import bit_mask
+from n2t_hardware_simulator.proof.equivalence import Contract, Cycle
+from n2t_hardware_simulator.proof.symbolic import Unknowns
+
+RUNS = 24
+CYCLES = 12  # in each run
+RESTLESS_BITS = 3  # of a bus narrower than a word, so that an address comes up again
+
+
+def counterexample_by_trial(circuits: Sequence[Circuit], contract: Contract) -> list[Cycle]:
+    machines, rng = [Machine(circuit) for circuit in circuits], Random(0)
+    for _ in range(RUNS):
+        run = [
+            inputs
+            for inputs in _random_inputs(rng, circuits[0].input_widths)
+            if contract.allowed(Unknowns(), [(0, word) for word in inputs])[1]
+        ]
+        if cycles := _until_wrong(machines, contract, run):
+            for left_out in reversed(range(len(cycles) - 1)):
+                shorter = [cycle.inputs for number, cycle in enumerate(cycles) if number != left_out]
+                cycles = _until_wrong(machines, contract, shorter) or cycles
+            return cycles
+    return []
+
+
+def _random_inputs(rng: Random, widths: Sequence[int]) -> Iterator[list[int]]:
+    bases = [rng.getrandbits(width) for width in widths]
+    masks = [
+        bit_mask(RESTLESS_BITS, rng.randint(0, width - RESTLESS_BITS)) if RESTLESS_BITS < width < 16 else -1
+        for width in widths
+    ]
+    for _ in range(CYCLES):
+        yield [base ^ rng.getrandbits(n) & mask for base, n, mask in zip(bases, widths, masks, strict=True)]
+
+
+def _until_wrong(machines: Sequence[Machine], contract: Contract, run: Sequence[list[int]]) -> list[Cycle]:
+    """The cycles up to the first difference; none if there is none."""
+    for machine in machines:
+        state = machine.cells[machine.layout.registers :].cast("B")
+        state[:] = bytes(len(state))
+    cycles = []
+    for inputs in run:
+        actual, expected = (_cycle(machine, inputs) for machine in machines)
+        compared = [word for _, word in contract.compared([(0, word) for word in expected])]
+        cycles.append(cycle := Cycle(inputs, 0, True, actual, expected, compared))
+        if any(cycle.wrong):
+            return cycles
+    return []
+
+
+def _cycle(machine: Machine, inputs: list[int]) -> list[int]:
+    for cell, word in enumerate(inputs, machine.layout.inputs):
+        machine.cells[cell] = word
+    machine.tick()
+    widths = enumerate(machine.circuit.output_widths, machine.layout.outputs)
+    outputs = [machine.cells[cell] & bit_mask(width) for cell, width in widths]
+    machine.tock()
+    return outputs
