@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 
-from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting
+from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting, tune_interpreter
 from n2t_jack_compiler.checker import check_variables
 from n2t_jack_compiler.identifiers import identifier_attributes
 from n2t_jack_compiler.parser import parse
@@ -31,6 +31,7 @@ def main() -> int:
     parser.add_argument(
         "--symbols", action="store_true", help="mark each identifier with its category, index and usage"
     )
+    tune_interpreter()
     return run_command(parser, _analyze)
 
 

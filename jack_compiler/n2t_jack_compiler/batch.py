@@ -1,19 +1,31 @@
 """What both commands do with the files that they are given. One file's faults never stop another."""
 
+import gc
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from n2t_jack_compiler.cursor import DEEPEST_NESTING
 from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics
 from n2t_shared.files import find_inputs, same_file
 from n2t_shared.source import stem_of
+
+_FRAMES_PER_LEVEL = 6  # the most that any pass over the tree needs
 
 
 class Job(NamedTuple):
     path: str
     output_stem: str  # the output's path, without its extension
     report: Report
+
+
+def tune_interpreter() -> None:
+    """Syntax trees are deep, and have no cycles. Searching for some, also at exit, is wasted time."""
+    sys.setrecursionlimit(DEEPEST_NESTING * _FRAMES_PER_LEVEL + 1000)
+    gc.disable()
+    gc.freeze()
 
 
 def plan_jobs(paths: Iterable[str], output_folder: Callable[[str], str], endings: list[str]) -> list[Job]:

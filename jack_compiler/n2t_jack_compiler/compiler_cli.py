@@ -1,10 +1,9 @@
 """JackCompiler: .jack files to .vm files."""
 
-import gc
 import os
 from argparse import Namespace
 
-from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting
+from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting, tune_interpreter
 from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.nodes import Class
@@ -30,9 +29,7 @@ def main() -> int:
         "-o", dest="output", metavar="DIR", help="where to write (default: beside each source)"
     )
     parser.add_argument("-g", dest="map", action="store_true", help="also write a source map, X.vm.map")
-    # Syntax trees have no cycles. Searching them for some, and the modules again at exit, is wasted time.
-    gc.disable()
-    gc.freeze()
+    tune_interpreter()
     return run_command(parser, _compile)
 
 

@@ -1,7 +1,6 @@
 """The parser's place in the tokens: taking what is expected, and finding its feet after an error."""
 
 import re
-import sys
 from collections.abc import Container
 
 from n2t_jack_compiler.nodes import Name
@@ -17,7 +16,6 @@ from n2t_shared.display import MOST_DIAGNOSTICS
 from n2t_shared.source import Span
 
 DEEPEST_NESTING = 10_000  # of brackets, blocks and unary operators together
-_FRAMES_PER_LEVEL = 6  # the most that any pass over the tree needs
 LEADING_KEYWORDS = STATEMENT_KEYWORDS | MEMBER_KEYWORDS | {"var"}
 _BRACE_SIGNS = {"{": -1, "}": 1}
 _BEFORE_A_LIST = ("=", ",", "(", "]", "return")  # braces after these hold no statements, as in {1, 2}
@@ -29,7 +27,6 @@ class Derailed(Exception):
 
 class Cursor:
     def __init__(self, tokens: Tokens, report: Report) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_NESTING * _FRAMES_PER_LEVEL + 1000))
         self.tokens = tokens
         self.texts, self.spans, self.kinds = tokens
         self.report = report

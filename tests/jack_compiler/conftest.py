@@ -1,5 +1,4 @@
 import re
-import sys
 from typing import NamedTuple
 
 import pytest
@@ -18,20 +17,12 @@ class Outcome(NamedTuple):
         return re.findall(r"^(?:\S+\.jack:)?((?:\d+:\d+: )?(?:error|warning): .*)", self.stderr, re.MULTILINE)
 
 
-@pytest.fixture(autouse=True)
-def restored_recursion_limit():
-    """The parser raises Python's limit for good, which other stages' tests must not inherit."""
-    limit = sys.getrecursionlimit()
-    yield
-    sys.setrecursionlimit(limit)
-
-
 @pytest.fixture
 def in_process(tmp_path, monkeypatch, capsys):
     """Run a command's main() in an empty folder that holds the given files, without a process's start-up."""
     monkeypatch.chdir(tmp_path)
-    for name in ("disable", "freeze"):
-        monkeypatch.setattr(f"gc.{name}", lambda: None)
+    for module in (analyzer_cli, compiler_cli):
+        monkeypatch.setattr(module, "tune_interpreter", lambda: None)  # other stages' tests share this one
 
     def run(main, files, arguments):
         write_files(tmp_path, files if isinstance(files, dict) else {"Main.jack": files})
