@@ -2,15 +2,17 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
-from n2t_cpu_emulator.engine.path import END_OF_PROGRAM
+from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, WATCH
+from n2t_cpu_emulator.engine.watch import Operand, Watched, script_condition
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
 from n2t_shared.hack import KBD, SCREEN, signed
+from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.simulator import Context, Simulator, Status, Variable, Word
 from n2t_shared.source import Span
 
@@ -20,6 +22,7 @@ FINISHING_CYCLES = 20_000  # a program that is not idle by then has not finished
 
 class Emulator(Simulator):
     step_command: ClassVar[str]
+    named_cells: ClassVar[Mapping[str, int]]
     engine: Engine
 
     def __init__(self, context: Context, tuning: Tuning | None = None) -> None:
@@ -56,11 +59,24 @@ class Emulator(Simulator):
         try:
             return self.engine.advance(cycles, stop_at_key_read, stop_when_idle)
         except Trap as trap:
+            if trap.reason == WATCH:
+                return "running"
             if trap.reason != END_OF_PROGRAM:
                 raise self.fault(trap.reason) from None
         if not stop_when_idle:
             self.run_past_end(end - self.time)
         return "halted"
+
+    def advance_while(self, left: Word, op: str, right: Word, cycles: int) -> None:
+        first, second = self.operand(left), self.operand(right)
+        if not first or not second:
+            return
+        program = self.engine.program
+        self.engine.use(Watched(program, (script_condition(first, op, second).opposite(),)))
+        try:
+            self.advance(cycles, stop_when_idle=True)
+        finally:
+            self.engine.use(program)
 
     def action(self, words: Sequence[Word]) -> Callable[[], object] | None:
         return (lambda: self.advance(1)) if words[0].text == self.step_command else self._reset_ram
@@ -86,18 +102,30 @@ class Emulator(Simulator):
             lambda: signed(self.engine.memory[address()]), lambda word: self.engine.write(address(), word)
         )
 
+    def _cell(self, name: Word) -> int | None:
+        return self.named_cells.get(name.text, index_in(name, "RAM", KBD + 1))
+
+    def operand(self, name: Word) -> Operand | None:
+        """A variable or a number as compiled code can read it, if it can."""
+        number, cell = parse_number(name.text), self._cell(name)
+        if number is not None:
+            return Operand("number", number) if number == signed(number) else None
+        return None if cell is None else Operand("cell", cell)
+
     def jump_to(self, pc: int) -> None:
         self.engine.pc = pc
         self.engine.disturb()
 
     def common_variable(self, name: Word, others: Iterable[str]) -> Variable:
-        """`RAM[i]` and `time`; `others` are the names to suggest for anything else."""
+        """`RAM[i]`, the named cells and `time`; `others` are the names to suggest for anything else."""
         if name.text == "time":
             return Variable(lambda: self.time)
-        if (address := index_in(name, "RAM", KBD + 1)) is not None:
+        if (address := self._cell(name)) is not None:
             return self.cell_variable(lambda: address)
         index = match[2] if (match := _INDEXED.fullmatch(name.text)) else "i"
-        names = [other.replace("[i]", f"[{index}]") for other in ("RAM[i]", *others, "time")]
+        names = [
+            other.replace("[i]", f"[{index}]") for other in ("RAM[i]", *self.named_cells, *others, "time")
+        ]
         hint = did_you_mean(name.text, names) or f"its variables are {', '.join(names)}"
         raise SourceError(f"the {self.name} has no variable '{name.text}'", name.span, hint)
 

@@ -35,16 +35,16 @@ class Trap(Exception):
 
 class Dispatcher:
     def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
-        self.program = program
         self.tuning = tuning
         self.memory = memoryview(bytearray(2 * CELL_COUNT)).cast("H")  # replaced when machine code comes
         self.pc = 0
         self.time = 0
         self.native = NativeTier()
-        self.forget_code()
+        self.use(program)
 
-    def forget_code(self) -> None:
-        """The program has changed."""
+    def use(self, program: InstructionSet[Any]) -> None:
+        """Go on with another program, or one that has changed: nothing compiled so far holds."""
+        self.program = program
         self.steps = Steps(self.program)
         self.profile = Profile(REASON)
         self.traces: dict[int, Trace] = {}

@@ -10,7 +10,7 @@ from n2t_shared.hack import WORD_MASK
 from n2t_shared.simulation.simulator import Status
 
 SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
-SLICE_SECONDS = 0.01  # what slices grow to; Ctrl-C is seen between them
+SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between them
 SHORTEST_PROBE, LONGEST_PROBE = 48, 1 << 13  # instructions
 PROBE_SHARE = 0.02  # of the running time
 
@@ -28,13 +28,17 @@ class Idling(NamedTuple):
 
 class Engine(Dispatcher):
     def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
+        self.history: dict[int, Snapshot] = {}  # ever sparser into the past
         super().__init__(program, tuning)
         self.idling: Idling | None = None
         self.skipped = 0  # idle cycles, which count in `time` but were not run
         self.slice = SHORTEST_SLICE
         self.probe_count = 0
         self.probe_credit = 0.0  # seconds
-        self.history: dict[int, Snapshot] = {}  # ever sparser into the past
+
+    def use(self, program: InstructionSet[Any]) -> None:
+        super().use(program)
+        self.disturb()
 
     def write(self, cell: int, word: int) -> None:
         """A change from outside, after which an idle program may wake."""
@@ -58,7 +62,12 @@ class Engine(Dispatcher):
             while self.time < end:
                 if self.idling and (self.idling.status == "halted" or not stop_at_key_read):
                     return self._idle(self.idling, end, stop_when_idle)
-                self._run_slice(end)
+                if self.probe_credit > 0 and end - self.time > SHORTEST_PROBE and not self.idling:
+                    began = perf_counter()
+                    self._probe(end)
+                    self.probe_credit -= perf_counter() - began
+                else:
+                    self._run_slice(end)
         except Trap as trap:
             if trap.reason != KEY_READ:
                 raise
@@ -80,18 +89,12 @@ class Engine(Dispatcher):
     def _run_slice(self, end: int) -> None:
         began, cycles = perf_counter(), min(self.slice, end - self.time)
         self.run(cycles)
-        ran = perf_counter()
-        if ran - began > 4 * SLICE_SECONDS:
+        seconds = perf_counter() - began
+        if seconds > 4 * SLICE_SECONDS:
             self.slice = max(SHORTEST_SLICE, self.slice // 2)
-        elif cycles == self.slice and ran - began < (
-            SLICE_SECONDS if self.native.code else SLICE_SECONDS / 10
-        ):
+        elif cycles == self.slice and seconds < SLICE_SECONDS:
             self.slice = min(LONGEST_SLICE, 2 * self.slice)
-        self.probe_credit = min(self.probe_credit, 0.001) + (ran - began) * PROBE_SHARE
-        while self.probe_credit > 0 and end - self.time > SHORTEST_PROBE and not self.idling:
-            began = perf_counter()
-            self._probe(end)
-            self.probe_credit -= perf_counter() - began
+        self.probe_credit = min(self.probe_credit, 0) + min(seconds, 4 * SLICE_SECONDS) * PROBE_SHARE
 
     def _probe(self, end: int) -> None:
         """Step a little way, to see whether the whole state comes round again. Long probes are rare."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from n2t_cpu_emulator.engine.path import Path
 from n2t_shared.codegen.ir import FALSE, Value
@@ -24,11 +24,9 @@ ONWARD = Flow()
 class InstructionSet(ABC, Generic[Shape]):
     """A loaded program. All its state but the pc is in the engine's memory."""
 
-    registers: ClassVar[frozenset[int]]  # cells that nearly every instruction changes
-    trace_length: ClassVar[int]  # instructions in a trace, over all its branches
-    stub_length: ClassVar[
-        int
-    ]  # shared code that comes to a computed jump this soon is copied into its callers
+    registers: frozenset[int]  # cells that nearly every instruction changes
+    trace_length: int  # instructions in a trace, over all its branches
+    stub_length: int  # shared code that comes to a computed jump this soon is copied into its callers
 
     @abstractmethod
     def decode(self, pc: int) -> tuple[Shape, int]:

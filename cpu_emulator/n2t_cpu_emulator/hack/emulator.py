@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.engine.watch import Operand
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
@@ -14,13 +16,13 @@ from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
 
 UNUSED_ROM = SIGN_BIT  # as in the official emulator: it computes D&A and keeps nothing
-REGISTERS = {"A": A_REGISTER, "D": D_REGISTER}
 
 
 class CPUEmulator(Emulator):
     name = "CPUEmulator"
     step_command = "ticktock"
     nominal_rate = NOMINAL_CLOCK
+    named_cells = MappingProxyType({"A": A_REGISTER, "D": D_REGISTER})
     default_bound = 20_000_000_000
     rom: Rom
 
@@ -37,15 +39,16 @@ class CPUEmulator(Emulator):
         self.start(HackProgram(rom.words))
 
     def variable(self, name: Word) -> Variable:
-        if name.text in REGISTERS:
-            return self.cell_variable(lambda: REGISTERS[name.text])
         if name.text == "PC":
             return Variable(lambda: self.engine.pc, self.jump_to, width=15)
         if (address := index_in(name, "ROM", ROM_SIZE)) is not None:
             return Variable(
                 lambda: signed(self._rom_word(address)), lambda word: self._set_rom(address, word)
             )
-        return self.common_variable(name, ("ROM[i]", "A", "D", "PC"))
+        return self.common_variable(name, ("ROM[i]", "PC"))
+
+    def operand(self, name: Word) -> Operand | None:
+        return Operand("pc") if name.text == "PC" else super().operand(name)
 
     def _rom_word(self, address: int) -> int:
         return self.rom.words[address] if address < len(self.rom.words) else UNUSED_ROM
@@ -54,8 +57,7 @@ class CPUEmulator(Emulator):
         words = self.rom.words
         words += [UNUSED_ROM] * (address + 1 - len(words))
         words[address] = word
-        self.engine.forget_code()
-        self.engine.disturb()
+        self.engine.use(HackProgram(words))
 
     def run_past_end(self, cycles: int) -> None:
         super().run_past_end(cycles)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -14,7 +15,6 @@ from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.commands import SEGMENT_POINTERS
 from n2t_shared.vm.linker import BOOT, MAIN, link
 
-POINTERS = {"sp": SP, **SEGMENT_POINTERS}
 TEST_SUFFIXES = ("Test", "Diag")  # project 12's scripts are named for the class that they test
 
 
@@ -23,6 +23,7 @@ class VMEmulator(Emulator):
     unit = "step"
     step_command = "vmstep"
     nominal_rate = NOMINAL_VM_RATE
+    named_cells = MappingProxyType({"sp": SP, **SEGMENT_POINTERS})
     default_bound = 20_000_000_000
     layout: Layout
 
@@ -51,8 +52,6 @@ class VMEmulator(Emulator):
             raise SourceError(f"{path} has no {MAIN} or {BOOT} to start at")
 
     def variable(self, name: Word) -> Variable:
-        if name.text in POINTERS:
-            return self.cell_variable(lambda: POINTERS[name.text])
         if name.text == "currentFunction":
             return Variable(self._current_function)
         if name.text == "line":
@@ -63,7 +62,7 @@ class VMEmulator(Emulator):
             if (offset := index_in(name, segment, KBD + 1)) is not None:
                 return self._segment_variable(name, SEGMENT_POINTERS[segment], offset)
         segments = [f"{segment}[i]" for segment in (*SEGMENT_POINTERS, "temp")]
-        return self.common_variable(name, (*POINTERS, *segments, "currentFunction", "line"))
+        return self.common_variable(name, (*segments, "currentFunction", "line"))
 
     def _segment_variable(self, name: Word, pointer: int, index: int) -> Variable:
         def address() -> int:

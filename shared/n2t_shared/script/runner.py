@@ -21,6 +21,7 @@ ENDED = "End of script"
 STOPPED = "Script reached a '!' terminator"
 
 MOST_PASSES = 2_000_000  # of an open-ended loop that goes command by command
+PASSES_BY_HAND = 4096  # a `while` that lasts longer is worth compiling
 WATCHED_PASSES = 1024  # after each power of two, so many passes are checked for a repeated state
 _COMPARISONS: dict[str, Callable[..., bool]] = {
     "=": operator.eq,
@@ -68,6 +69,7 @@ class Runner:
         self.lines: list[str] | None = None  # of the current output file
         self.keys = iter(options.keys)
         self.key_down = 0
+        self.loop_end = 0  # the cycle by which the present open-ended loop must end
 
     def run(self) -> str:
         """Give the official closing message, or raise InputError."""
@@ -226,10 +228,19 @@ class Runner:
         if not self.key_down and (stroke := next(self.keys, None)):
             self.key_down = stroke.key
             self.simulator.press(stroke.key)
-        for _ in self._open_ended(loop, timed="time" in (loop.left.text, loop.right.text)):
+        for passes in self._open_ended(loop, timed="time" in (loop.left.text, loop.right.text)):
             self._pass(loop)
+            if passes % PASSES_BY_HAND == 0 and not self.watch:
+                self._hurry(loop)
             if not compare(left(), right()):
                 return
+
+    def _hurry(self, loop: While) -> None:
+        """Let the simulator watch the condition itself, then finish the pass that it stopped in."""
+        simulator, start = self.simulator, self.simulator.time
+        if cycles := self._cycles_in(loop):
+            simulator.advance_while(loop.left, loop.op, loop.right, max(0, self.loop_end - start))
+            simulator.advance((start - simulator.time) % cycles)
 
     def _operand(self, word: Word, loop: While) -> Callable[[], int | str]:
         if (number := parse_number(word.text)) is not None:
@@ -244,12 +255,13 @@ class Runner:
                 raise
             return lambda: word.text  # text to compare a text variable with, such as a function's name
 
-    def _open_ended(self, loop: Repeat | While, timed: bool) -> Iterator[None]:
-        """Yield for each pass, until the loop proves endless. A `timed` one depends on more than state."""
-        simulator = self._loaded(loop.span)
+    def _open_ended(self, loop: Repeat | While, timed: bool) -> Iterator[int]:
+        """Count passes until the loop proves endless. A `timed` one depends on more than the state."""
+        simulator, cycles = self._loaded(loop.span), self.options.cycles
         start, checkpoint, landmark = simulator.time, 1, None
+        self.loop_end = start + (simulator.default_bound if cycles is None else cycles)
         for passes in count(1):
-            yield
+            yield passes
             if self.watch:
                 self._advance(0)
                 continue
@@ -257,13 +269,14 @@ class Runner:
                 checkpoint, landmark = 2 * checkpoint, simulator.state()
             elif not timed and passes - checkpoint // 2 <= WATCHED_PASSES and simulator.state() == landmark:
                 raise self._endless(loop, "this loop never ends: nothing changes any more", self._key_hint())
-            if self.options.cycles is None:
-                exhausted = passes >= MOST_PASSES
-            else:
-                exhausted = max(passes, simulator.time - start) >= self.options.cycles
-            if exhausted:
-                claim = f"this loop has not ended after {passes:,} passes"
-                raise self._endless(loop, claim, f"--cycles N sets how many {simulator.unit}s it may take")
+            if simulator.time >= self.loop_end or passes >= (MOST_PASSES if cycles is None else cycles):
+                spent = (
+                    counted(simulator.time - start, simulator.unit)
+                    if simulator.time > start
+                    else f"{passes:,} passes"
+                )
+                hint = f"--cycles N sets how many {simulator.unit}s it may take"
+                raise self._endless(loop, f"this loop has not ended after {spent}", hint)
 
     def _key_hint(self) -> str:
         if self.key_down:

@@ -87,6 +87,10 @@ class Simulator(ABC):
     def state(self) -> object:
         """A value that is equal for two moments only if all but the time is the same."""
 
+    def advance_while(self, left: Word, op: str, right: Word, cycles: int) -> None:
+        """Run up to so many cycles while a script's comparison holds. It may stop at any time before."""
+        return
+
     def likely_causes(self, wrong_columns: Sequence[str]) -> list[Diagnostic]:
         """What the simulator can see that may explain a failed comparison."""
         return []

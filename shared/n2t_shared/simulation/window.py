@@ -27,7 +27,7 @@ class Window:
     def __init__(self, title: str) -> None:
         self.title = title
         width, height = pygame.display.get_desktop_sizes()[0]
-        scale = max(1, int(min(0.8 * width / SCREEN_WIDTH, 0.6 * height / SCREEN_HEIGHT)))
+        scale = max(1, int(min(0.8 * width / SCREEN_WIDTH, 0.7 * height / SCREEN_HEIGHT)))
         pygame.display.set_mode((SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale), pygame.RESIZABLE)
         self.held: dict[int, int] = {}  # Hack codes by physical key, the latest last
         self.shown: bytes | None = None

@@ -1,0 +1,82 @@
+"""Stops a program on the first cycle at which a condition holds, at full speed.
+
+The condition is compiled in before every instruction, and folds away where nothing that it reads has changed.
+"""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
+from n2t_cpu_emulator.engine.path import WATCH, Path
+from n2t_shared.codegen.arithmetic import constant
+from n2t_shared.codegen.ir import OPPOSITES, Value
+
+# A script's comparison as the IR's, and whether its operands change places.
+_COMPARISONS = {
+    "=": ("eq", False),
+    "<>": ("ne", False),
+    "<": ("lt", False),
+    ">=": ("ge", False),
+    ">": ("lt", True),
+    "<=": ("ge", True),
+}
+
+
+class Operand(NamedTuple):
+    kind: str  # cell, number or pc
+    number: int = 0
+
+    def lower(self, path: Path, pc: Value) -> Value:
+        return (
+            path.cell(self.number)
+            if self.kind == "cell"
+            else pc
+            if self.kind == "pc"
+            else constant(self.number)
+        )
+
+
+class Condition(NamedTuple):
+    op: str  # one of the IR's comparisons
+    left: Operand
+    right: Operand
+
+    def opposite(self) -> "Condition":
+        return self._replace(op=OPPOSITES[self.op])
+
+
+def script_condition(left: Operand, op: str, right: Operand) -> Condition:
+    name, swapped = _COMPARISONS[op]
+    return Condition(name, right, left) if swapped else Condition(name, left, right)
+
+
+Shape = tuple[Hashable, tuple[Condition, ...]]  # a step is compiled for its conditions
+
+
+class Watched(InstructionSet[Shape]):
+    """A program that traps with WATCH before any instruction at which one of the conditions holds."""
+
+    def __init__(self, program: InstructionSet[Any], conditions: tuple[Condition, ...]) -> None:
+        self.program = program
+        self.conditions = conditions
+        self.registers = program.registers
+        self.trace_length = program.trace_length
+        self.stub_length = program.stub_length
+
+    def decode(self, pc: int) -> tuple[Shape, int]:
+        shape, operand = self.program.decode(pc)
+        return (shape, self.conditions), operand
+
+    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
+        for op, left, right in shape[1]:
+            path.trap_if(path.compare(op, left.lower(path, pc), right.lower(path, pc)), WATCH)
+        return self.program.lower(path, shape[0], pc, operand)
+
+    def is_boundary(self, pc: int) -> bool:
+        return self.program.is_boundary(pc)
+
+    def is_shared(self, pc: int) -> bool:
+        return self.program.is_shared(pc)
+
+    def successors(self, pc: int) -> tuple[int, ...] | None:
+        return self.program.successors(pc)

@@ -1,0 +1,77 @@
+"""The real window on a virtual screen, and the terminal view on a real terminal."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support.tools import environment, write_files
+
+pexpect = pytest.importorskip("pexpect")
+
+# Blackens the screen's first word, logs each key from RAM[100] on, and polls only now and then.
+SLOW_KEY_LOG = """
+@SCREEN\nM=-1\n@100\nD=A\n@next\nM=D
+(POLL)\n@20000\nD=A\n(BUSY)\n@BUSY\nD=D-1;JGT\n@KBD\nD=M\n@last\nD=D-M\n@POLL\nD;JEQ
+@last\nMD=D+M\n@POLL\nD;JEQ\n@next\nAM=M+1\nA=A-1\nM=D\n@140\nD=D-A\n@POLL\nD;JNE
+@32000\nM=0
+"""  # Esc ends it, with a fault
+KEYS = {"a": 65, "7": 55, "exclam": 33, "space": 32, "Return": 128, "BackSpace": 129, "Left": 130, "Up": 131}
+KEYS |= {"Right": 132, "Down": 133, "Home": 134, "End": 135, "Prior": 136, "Next": 137, "Insert": 138}
+KEYS |= {"Delete": 139, "F1": 141, "F12": 152, "Escape": 140}
+
+
+@pytest.fixture
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield environment(DISPLAY=f":{server.stdout.readline().strip()}", LC_ALL="C.UTF-8")
+        server.terminate()
+
+
+def xdotool(env, *arguments):
+    return subprocess.run(
+        ["xdotool", *arguments], env=env, check=True, capture_output=True, text=True, timeout=30
+    ).stdout
+
+
+def open_window(folder, env, *options):
+    write_files(folder, {"X.asm": SLOW_KEY_LOG})
+    command = ["CPUEmulator", "X.asm", *options]
+    process = subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
+    window = xdotool(env, "search", "--sync", "--onlyvisible", "--class", "CPUEmulator").split()[0]
+    xdotool(env, "windowfocus", "--sync", window)
+    return process, window
+
+
+def test_no_short_press_of_any_key_is_dropped(display, tmp_path):
+    process, _ = open_window(tmp_path, display, "--print", f"RAM[100..{99 + len(KEYS)}]")
+    xdotool(display, "key", "--delay", "4", *KEYS)
+    printed = process.communicate(timeout=30)[0]
+    assert [int(line.split("=")[1]) for line in printed.splitlines()] == list(KEYS.values())
+
+
+def test_the_window_pauses_speeds_up_and_quits(display, tmp_path):
+    process, window = open_window(tmp_path, display)
+    assert "1024x512" in xdotool(display, "getwindowgeometry", window)
+    for key, status in (("ctrl+f", "full speed"), ("ctrl+p", "paused")):
+        xdotool(display, "key", key)
+        assert any(status in xdotool(display, "sleep", "0.05", "getwindowname", window) for _ in range(200))
+    xdotool(display, "key", "ctrl+q")
+    process.communicate(timeout=30)
+    assert process.returncode == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_the_terminal_view_draws_and_takes_keys(tmp_path):
+    write_files(tmp_path, {"X.asm": SLOW_KEY_LOG})
+    command = "CPUEmulator X.asm --terminal --print RAM[100..102]"
+    env = environment(TERM="xterm")
+    terminal = pexpect.spawn(command, cwd=tmp_path, env=env, encoding="utf-8", dimensions=(70, 260))
+    terminal.expect("\u2809" * 8 + "\u2800")
+    terminal.send("k\x1b[D\x1b")
+    terminal.expect(r"RAM\[100\]=75\s+RAM\[101\]=130\s+RAM\[102\]=140")
+    terminal.close()

@@ -1,0 +1,103 @@
+"""What holds for every command, and TextComparer."""
+
+import os
+import signal
+import subprocess
+import time
+import tomllib
+
+import pytest
+
+from support.tools import ROOT, environment, run, write_files
+
+COMMANDS = list(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"])
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or devices")
+
+
+def shell(command, cwd):
+    return subprocess.run(command, shell=True, cwd=cwd, env=environment(), capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_version_and_wrong_usage(command):
+    assert run(command, "--help").stdout.startswith(f"usage: {command}")
+    assert run(command, "--version").stdout == f"{command} 0.1.0\n"
+    assert "usage:" in run(command, "--no-such-option", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param("\ufeff@5\r\nD=A".encode(), id="BOM and CRLF"),
+        pytest.param("@5\rD=A\r".encode("utf-16"), id="UTF-16 and CR"),
+        pytest.param("@5 // 表を読む能\nD=A\n".encode("shift_jis"), id="Shift_JIS comment"),
+        pytest.param("\u3000@5\u3000// 表\n\tD\xa0=\tA".encode(), id="wide spaces"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(data, tmp_path):
+    write_files(tmp_path, {"週 1/é.v2.asm": data})
+    run("Assembler", "週 1/", cwd=tmp_path)
+    assert (tmp_path / "週 1/é.v2.hack").read_text() == "0000000000000101\n1110110000010000\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("@5\n".encode("utf-16-le"), "UTF-16"),
+        ("\u3000D=A".encode("shift_jis"), "not UTF-8"),
+        (b"{\\rtf1 @5}", "RTF"),
+    ],
+)
+def test_a_file_that_cannot_be_read_has_its_cause_named(data, cause, tmp_path):
+    assert cause in run("Assembler", write_files(tmp_path, {"X.asm": data}), status=1).stderr
+
+
+def test_a_users_text_cannot_drive_the_terminal(tmp_path):
+    errors = run("Assembler", write_files(tmp_path, {"X.asm": "D=\x1b[2J\x07"}), status=1).stderr
+    assert "\x1b" not in errors and "\\x1b[2J" in errors
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    result = shell("Assembler X.asm --listing | head -1", write_files(tmp_path, {"X.asm": "@1\n" * 20000}))
+    assert (result.stderr, len(result.stdout.splitlines())) == ("", 1)
+
+
+@posix_only
+def test_a_write_that_fails_leaves_no_partial_file(tmp_path):
+    result = shell("ulimit -f 8; Assembler X.asm", write_files(tmp_path, {"X.asm": "@1\n" * 20000}))
+    assert result.returncode == 1 and "cannot write X.hack" in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["X.asm"]
+
+
+@posix_only
+def test_ctrl_c_ends_a_run_cleanly(tmp_path):
+    write_files(tmp_path, {"X.asm": "(L)\n@0\nM=M+1\n@L\n0;JMP\n@L\n(L2)\n@unused\n0;JMP"})
+    command = ["CPUEmulator", "X.asm", "--cycles", "9000G"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment(), stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert "warning" in process.stderr.readline()  # so it has started
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+
+
+def test_text_comparer_ignores_white_space(tmp_path):
+    write_files(tmp_path, {"a": "<a> x </a>\r\n  <b>\r\n", "b": "<a>x</a>\n\t<b>"})
+    assert run("TextComparer", "a", "b", cwd=tmp_path).stdout == "Comparison ended successfully\n"
+
+
+@pytest.mark.parametrize(
+    ("second", "headline", "place"),
+    [
+        ("one\ntw0\n", "Comparison failure in line 2:", "a:2:4"),
+        ("one\n", "Second file is shorter (only 1 lines)", "a:2:2"),
+        ("one\ntwo\nthree", "First file is shorter (only 2 lines)", "b:3:1"),
+    ],
+)
+def test_text_comparer_places_the_first_difference(second, headline, place, tmp_path):
+    write_files(tmp_path, {"a": "one\n two\n", "b": second})
+    result = run("TextComparer", "a", "b", cwd=tmp_path, status=1)
+    assert result.stdout == headline + "\n" and result.stderr.startswith(place)
