@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from n2t_hardware_simulator.builtin_chips import BUILTINS
+from n2t_hardware_simulator.builtin_chips import BUILTINS, PRIMITIVES, builtin_chip
+from n2t_hardware_simulator.engine.elaborate import Elaborator
 from n2t_hardware_simulator.hdl.chip import Chip, Part, bit_mask, bus_name
 from n2t_shared.diagnostics import Diagnostic
 from n2t_shared.source import Span
@@ -10,7 +11,7 @@ from n2t_shared.source import Span
 MOST_CAUSES = 6
 
 
-def likely_causes(top: Chip, wrong_columns: Sequence[str]) -> list[Diagnostic]:
+def likely_causes(top: Chip, wrong_columns: Sequence[str], prover: Elaborator) -> list[Diagnostic]:
     """Only the parts that feed a wrong column are looked at, and the nearest come first."""
     pins = {column.partition("[")[0] for column in wrong_columns}
     wanted: dict[Chip, set[str] | None] = {top: pins if pins <= top.pins.keys() else None}
@@ -24,7 +25,20 @@ def likely_causes(top: Chip, wrong_columns: Sequence[str]) -> list[Diagnostic]:
         for part in parts:
             used = wanted.setdefault(part.chip, set())
             wanted[part.chip] = None if outputs is None or used is None else used | part.outputs.keys()
-    return causes[:MOST_CAUSES]
+    return causes[:MOST_CAUSES] + unproved_part(top, prover)
+
+
+def unproved_part(top: Chip, prover: Elaborator) -> list[Diagnostic]:
+    """The lowest part that has the name and pins of one of the book's chips, and is not proved to be it."""
+    for chip in top.family()[:-1]:
+        if not chip.span or chip.name not in BUILTINS or chip.name in (*PRIMITIVES, "Memory", "CPU"):
+            continue
+        if not chip.parts:
+            break  # a stub, which is told of as that
+        if chip.has_pins_of(builtin_chip(chip.name)) and not prover.is_replaced(chip):
+            hint = f"begin there: HardwareSimulator {chip.span.source.path} --prove"
+            return [_warning(f"the part {chip.name} does not seem to do what the book says", chip.span, hint)]
+    return []
 
 
 def doubts(chip: Chip, outputs: Iterable[str], parts: Iterable[Part]) -> Iterator[Diagnostic]:

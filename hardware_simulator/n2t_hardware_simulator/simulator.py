@@ -49,6 +49,7 @@ class HardwareSimulator(Simulator):
         self.pins = self.chip.inputs | self.chip.outputs
         self.pins |= {name: self.chip.internals[name] for name in circuit.internals}
         self.pin_cells = {name: cell for cell, name in enumerate(self.pins, layout.inputs)}
+        self.pins_read: set[str] = set()
         self.states: dict[str, range] = {}  # the cells of the first part of each name
         for cell, register in enumerate(circuit.registers, layout.registers):
             self.states.setdefault(register.name, range(cell, cell + 1))
@@ -79,12 +80,14 @@ class HardwareSimulator(Simulator):
     def _pin(self, name: str, low: int, width: int) -> Variable:
         tiers, cell, mask = self.machine.tiers, self.pin_cells[name], bit_mask(width)
 
+        def get() -> int:
+            self.pins_read.add(name)
+            return signed(tiers.cells[cell] >> low & mask)
+
         def put(bits: int) -> None:
             tiers.cells[cell] = tiers.cells[cell] & ~(mask << low) | bits << low
 
-        return Variable(
-            lambda: signed(tiers.cells[cell] >> low & mask), put if name in self.chip.inputs else None, width
-        )
+        return Variable(get, put if name in self.chip.inputs else None, width)
 
     def _poke(self, cell: int, word: int) -> None:
         self.machine.poke(cell, word)
@@ -163,7 +166,8 @@ class HardwareSimulator(Simulator):
     def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
         if cycles > STEPPED_CYCLES or stop_at_key_read or stop_when_idle:
             return self.machine.run(cycles, stop_at_key_read, stop_when_idle)
-        self.machine.evaluate()
+        if not self.context.script:
+            self.machine.evaluate()  # what --set has set, even if no cycle follows
         for _ in range(cycles):
             self.machine.tick()
             self.machine.tock()
@@ -184,4 +188,11 @@ class HardwareSimulator(Simulator):
     def likely_causes(self, wrong_columns: Sequence[str]) -> list[Diagnostic]:
         from n2t_hardware_simulator.causes import likely_causes
 
-        return likely_causes(self.chip, wrong_columns)
+        causes = likely_causes(self.chip, wrong_columns, self.workbench.elaborator(proving=True))
+        if unseen := [pin for pin in self.chip.inputs if pin not in self.pins_read]:
+            values = ", ".join(f"{pin}={self.variable(Word(pin, None)).get()}" for pin in unseen)
+            causes.insert(0, Diagnostic(f"the row does not show these inputs: {values}", severity="warning"))
+        if self.machine.is_stale():
+            hint = "pins change only at eval, tick and tock"
+            causes.insert(0, Diagnostic("an input was set, but not evaluated", hint=hint, severity="warning"))
+        return causes

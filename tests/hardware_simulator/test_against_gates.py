@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 
@@ -145,6 +146,15 @@ def with_one_wire_changed(rng, text):
     return f"{text[: found.start()]}={rng.choice(choices)}{text[found.end() :]}"
 
 
+@cache
+def faulty_course(top, victim):
+    rng = random.Random(victim)
+    chips = SOURCES | {victim: with_one_wire_changed(rng, SOURCES[victim])}
+    gates = Gates(chips, top)
+    files = script_and_expectation(gates, top, random_steps(rng, gates.inputs, 30, mid_cycle=True))
+    return files | {f"{name}.hdl": text for name, text in chips.items()}
+
+
 @pytest.mark.parametrize(
     ("top", "victim"),
     [
@@ -152,13 +162,8 @@ def with_one_wire_changed(rng, text):
         *(("RAM64", name) for name in ("RAM64", "RAM8", "Register", "Bit", "DMux4Way", "Mux4Way16", "Mux")),
     ],
 )
-def test_course_chips_with_one_wire_changed(top, victim, tier, simulate, tmp_path, expectations={}):  # noqa: B006
-    rng = random.Random(victim)
-    chips = SOURCES | {victim: with_one_wire_changed(rng, SOURCES[victim])}
-    if victim not in expectations:
-        gates = Gates(chips, top)
-        expectations[victim] = script_and_expectation(gates, top, random_steps(rng, gates.inputs, 30, True))
-    write_files(write_chips(tmp_path, chips), expectations[victim])
+def test_course_chips_with_one_wire_changed(top, victim, tier, simulate, tmp_path):
+    write_files(tmp_path, faulty_course(top, victim))
 
     simulate("T.tst")
 

@@ -10,7 +10,9 @@ PRIMITIVES = {"Nand": ({"a": 1, "b": 1}, {"out": 1}), "DFF": ({"in": 1}, {"out":
 
 def pins_of(text):
     """A chip's inputs and outputs, each with its width."""
-    lists = (re.search(rf"\b{keyword}\b(.*?);", without_comments(text), re.DOTALL) for keyword in ("IN", "OUT"))
+    lists = (
+        re.search(rf"\b{keyword}\b(.*?);", without_comments(text), re.DOTALL) for keyword in ("IN", "OUT")
+    )
     pins = (re.findall(r"(\w+)(?:\[(\d+)\])?", found[1] if found else "") for found in lists)
     return tuple({name: int(width or 1) for name, width in each} for each in pins)
 
@@ -65,9 +67,13 @@ class Gates:
                 if wire in ("true", "false"):
                     outer = [ONE if wire == "true" else ZERO] * len(inner)
                 else:
-                    outer = _picked(pins.setdefault(wire, [next(self.numbers) for _ in inner]), wire_first, wire_last)
+                    outer = _picked(
+                        pins.setdefault(wire, [next(self.numbers) for _ in inner]), wire_first, wire_last
+                    )
                 is_input = pin in self._parse(part)[0]
-                self.copies.update(zip(inner, outer, strict=True) if is_input else zip(outer, inner, strict=True))
+                self.copies.update(
+                    zip(inner, outer, strict=True) if is_input else zip(outer, inner, strict=True)
+                )
         return pins
 
     def set(self, pin, word):

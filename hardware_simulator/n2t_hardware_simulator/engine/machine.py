@@ -11,6 +11,7 @@ from n2t_hardware_simulator.engine.routines import (
     Layout,
 )
 from n2t_hardware_simulator.engine.tiers import Tiers
+from n2t_hardware_simulator.hdl.chip import bit_mask
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.simulation.simulator import Status
 
@@ -45,6 +46,14 @@ class Machine:
             if moved & self.circuit.memories[number].eager_bits:
                 cell = self.layout.memories[number] + address
                 cells[cell] = self.latched[cell]
+
+    def is_stale(self) -> bool:
+        """Whether an output would change if it were evaluated."""
+        outputs = slice(self.layout.outputs, self.layout.internals)
+        shown = self.cells[outputs].tolist()
+        self.evaluate()
+        changes = zip(shown, self.cells[outputs], self.circuit.output_widths, strict=True)
+        return any((before ^ after) & bit_mask(width) for before, after, width in changes)
 
     def tick(self) -> None:
         cells, layout = self.cells, self.layout

@@ -50,6 +50,10 @@ class Chip:
     def pins(self) -> dict[str, int]:
         return self.inputs | self.outputs | self.internals
 
+    def has_pins_of(self, other: "Chip") -> bool:
+        """By name and width, in any order."""
+        return (self.inputs, self.outputs) == (other.inputs, other.outputs)
+
     def sources(self, net: Net) -> Iterator[Connection]:
         """The connections whose changes reach a net with no clock between."""
         part = self.parts[net[0]]

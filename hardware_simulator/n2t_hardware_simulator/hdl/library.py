@@ -19,6 +19,7 @@ class _File(NamedTuple):
     chip: Chip | None
     diagnostics: list[Diagnostic]
     uses: list[str]  # the folder's own chips
+    builtin: Name | None  # the word after BUILTIN, if it has that for a body
 
 
 class Library:
@@ -49,8 +50,10 @@ class Library:
             report.extend(file.diagnostics)
             file.diagnostics[:] = [fault for fault in file.diagnostics if fault.severity == "error"]
         report.stop_on_errors()
-        chip = self.files[name].chip
+        chip, _, _, builtin = self.files[name]
         assert chip, "a file with no chip has an error"
+        if builtin:
+            report.warning(f"this tests the built-in {builtin.text}, not a chip made of parts", builtin.span)
         if chip.size > MOST_PARTS:
             raise SourceError(
                 f"chip {name} has over {MOST_PARTS:,} parts, counting parts of parts", chip.span
@@ -113,7 +116,7 @@ class Library:
             chips = {text: self._part_chip(name, report, open_files) for text, name in first_uses.items()}
             chip = wire_up(definition, [chips[part.name.text] for part in definition.parts], report)
         report.diagnostics.sort(key=lambda diagnostic: diagnostic.span.start if diagnostic.span else 0)
-        return _File(chip, report.diagnostics, uses)
+        return _File(chip, report.diagnostics, uses, definition.builtin if definition else None)
 
     def _part_chip(self, part: Name, report: Report, open_files: Collection[str]) -> Chip | None:
         name, span = part

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from n2t_hardware_simulator.hdl.chip import Chip, Connection, Net
 from n2t_shared.diagnostics import Report
+from n2t_shared.display import MOST_DIAGNOSTICS
 
 MOST_STEPS_SHOWN = 20
 
@@ -40,7 +41,8 @@ def _visit(
                 path[driver] = source
                 stack.append((driver, chip.sources(driver)))
                 break
-            if net not in looped and driver not in looped:  # one tangle gets one message
+            # One tangle gets one message.
+            if looped.isdisjoint((net, driver)) and report.error_count <= MOST_DIAGNOSTICS:
                 looped.update(_report_loop(chip, driver, source, path, report))
         else:
             inputs: frozenset[str] = frozenset()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, builtin_chip
-from n2t_hardware_simulator.causes import likely_causes
+from n2t_hardware_simulator.causes import likely_causes, unproved_part
 from n2t_hardware_simulator.engine.circuit import CLOCK, KEY, Circuit
 from n2t_hardware_simulator.hdl.chip import Chip, declared
 from n2t_hardware_simulator.proof.equivalence import Comparer, Contract, Cycle, Verdict
@@ -15,7 +15,7 @@ from n2t_hardware_simulator.proof.trials import counterexample_by_trial
 from n2t_hardware_simulator.views.table import grid, shown_value
 from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.codegen.ir import FALSE, TRUE
-from n2t_shared.diagnostics import Diagnostic, InputError, Report, SourceError, counted
+from n2t_shared.diagnostics import InputError, Report, SourceError, counted
 from n2t_shared.display import show, show_diagnostics
 from n2t_shared.files import has_extension
 from n2t_shared.hack import KBD, signed
@@ -106,10 +106,10 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
         lines = _counterexample_lines(reference, circuits, verdict.counterexample, chip.name)
         message = f" {path} differs from {target}, at {', '.join(wrong)}\n"
         show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
-        report.extend(likely_causes(chip, wrong) + _doubted_parts(chip, workbench))
+        report.extend(likely_causes(chip, wrong, elaborator))
     else:
         show([("not proved:", "bold yellow"), (f" {path}: {_shortfall(verdict, target)}\n", "")], sys.stdout)
-        report.extend(_doubted_parts(chip, workbench))
+        report.extend(unproved_part(chip, elaborator))
     return verdict.proved
 
 
@@ -126,7 +126,7 @@ def _shortfall(verdict: Verdict, target: str) -> str:
 
 
 def _require_same_pins(chip: Chip, reference: Chip, target: str) -> None:
-    if (chip.inputs, chip.outputs) != (reference.inputs, reference.outputs):
+    if not chip.has_pins_of(reference):
         inputs, outputs = (
             ", ".join(declared(*pin) for pin in pins.items())
             for pins in (reference.inputs, reference.outputs)
@@ -135,22 +135,6 @@ def _require_same_pins(chip: Chip, reference: Chip, target: str) -> None:
         raise SourceError(claim, chip.span, f"those are IN {inputs}; OUT {outputs};")
     if not chip.outputs:
         raise SourceError(f"chip {chip.name} has no outputs to compare", chip.span, "prove its parts instead")
-
-
-def _doubted_parts(chip: Chip, workbench: Workbench) -> list[Diagnostic]:
-    """The lowest part that has the name of one of the book's chips, and is not proved to be it."""
-    elaborator = workbench.elaborator(proving=True)
-    for part in chip.family()[:-1]:
-        if (
-            part.span
-            and part.name in BUILTINS
-            and part.name not in _CONTRACTS
-            and not elaborator.is_replaced(part)
-        ):
-            claim = f"its part {part.name} is not proved to be the book's"
-            hint = f"begin there: HardwareSimulator {part.span.source.path} --prove"
-            return [Diagnostic(claim, part.span, hint, severity="warning")]
-    return []
 
 
 def _counterexample_lines(

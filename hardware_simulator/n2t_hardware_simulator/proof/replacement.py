@@ -77,7 +77,7 @@ def _candidates(chip: Chip) -> Iterator[Circuit]:
     """The built-ins that have the chip's pins, by name in any order or by width, and a RAM of any size."""
     if chip.name in BUILTINS and chip.name not in _NEVER_PROVED:
         book = builtin_chip(chip.name)
-        if (book.inputs, book.outputs) == (chip.inputs, chip.outputs):
+        if chip.has_pins_of(book):
             yield rewired(builtin_circuit(chip.name), book, chip)
             return
     widths = list(chip.inputs.values())
@@ -116,11 +116,7 @@ def rewired(circuit: Circuit, chip: Chip, like: Chip) -> Circuit:
 
 def _in_place_of(chip: Chip, circuit: Circuit, model: Circuit) -> Circuit:
     """The model, answering to the chip's name, and as eager as the built-in RAMs inside the chip."""
-    name = (
-        chip.name
-        if chip.name in NAMED_STATE and chip.pins.items() >= builtin_chip(chip.name).pins.items()
-        else ""
-    )
+    name = chip.name if chip.name in NAMED_STATE and chip.has_pins_of(builtin_chip(chip.name)) else ""
     model = copy(model)
     model.registers = [register._replace(name=name) for register in model.registers]
     model.memories = [

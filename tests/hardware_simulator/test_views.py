@@ -1,0 +1,155 @@
+"""Tables, statistics, waveforms, schematics and Verilog."""
+
+import random
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from vcd.reader import TokenKind, tokenize
+
+from support.chips import SOLVED, chip, write_chips
+from support.gates import Gates
+from support.tools import write_files
+
+BIT_SCRIPT = (
+    "load Bit.hdl, output-list out; set in 1, set load 1, tick, tock, set in 0, repeat 1 {tick, tock;}"
+)
+
+
+@pytest.fixture(autouse=True)
+def solved(tmp_path):
+    write_chips(tmp_path, SOLVED)
+
+
+def cells(text):
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line[0] == "|"]
+
+
+def test_truth_table(simulate):
+    rows = cells(simulate("HalfAdder.hdl", "--table").out)
+
+    assert rows == [["a", "b", "sum", "carry"], *map(list, ("0000", "0110", "1010", "1101"))]
+
+
+def test_one_evaluation_with_an_internal_pin(simulate):
+    [_, row] = cells(simulate("ALU.hdl", "--table", "--set", "x=5", "--set", "y=-7", "--print", "sum").out)
+
+    assert [cell.split()[-1] for cell in row[-4:]] == ["1", "0", "0", "-2"]
+
+
+@pytest.mark.parametrize(("name", "claim"), [("ALU", "2^38 rows"), ("Bit", "is clocked")])
+def test_no_table(name, claim, simulate):
+    assert claim in simulate(f"{name}.hdl", "--table", status=1).err
+
+
+@pytest.mark.parametrize("name", ["Xor", "Add16", "ALU", "PC", "RAM8"])
+def test_stats_agree_with_the_flattened_gates(name, simulate):
+    gates, depths = Gates(SOLVED, name), {}
+    for out, a, b in gates.order:
+        depths[out] = 1 + max(depths.get(a, 0), depths.get(b, 0))
+    ends = [*(gates._origin(net) for pin in gates.outputs for net in gates.pins[pin]), *gates.dffs.values()]
+
+    printed = simulate(f"{name}.hdl", "--stats").out
+
+    assert cells(printed)[-1][2:] == [f"{len(gates.nands):,}", f"{len(gates.dffs):,}"]
+    assert f"Longest path: {max(depths.get(net, 0) for net in ends)} Nands" in printed
+
+
+def test_stats_name_the_built_in_parts(simulate):
+    rows = cells(simulate("Computer.hdl", "--stats", "--builtin", "ALU").out)
+
+    assert rows[-1][3] == "262,160"
+    assert "1 ALU" in rows[-1][4]
+
+
+def test_a_waveform_has_internal_pins_and_is_written_for_a_failure_too(simulate, tmp_path):
+    write_files(tmp_path, {"T.tst": BIT_SCRIPT + "output;", "T.cmp": "|out|\n| 1 |"})
+
+    simulate("T.tst", "--vcd", "T.vcd", status=1)
+
+    names, changes, time = {}, {}, 0
+    with open(tmp_path / "T.vcd", "rb") as file:
+        for token in tokenize(file):
+            if token.kind is TokenKind.VAR:
+                names[token.var.id_code] = token.var.reference
+            elif token.kind is TokenKind.CHANGE_TIME:
+                time = token.time_change
+            elif token.kind is TokenKind.CHANGE_SCALAR:
+                changes.setdefault(names[token.data.id_code], []).append((time, token.data.value))
+    assert changes["next"] == [(0, "0"), (1, "1"), (3, "0")]
+    assert changes["out"] == [(0, "0"), (2, "1"), (4, "0")]
+
+
+def test_timing_diagram(simulate, tmp_path):
+    write_files(tmp_path, {"T.tst": BIT_SCRIPT})
+
+    lines = simulate("T.tst", "--timing").out.replace("\N{MACRON}", "^").splitlines()
+
+    assert "   time 0  0+ 1  1+ 2" in lines
+    assert "    out ______/^^^^^\\__" in lines
+
+
+def test_a_schematic_shows_every_part_and_wire(simulate, tmp_path):
+    simulate("CPU.hdl", "--schematic", "CPU.svg")
+
+    picture = ElementTree.parse(tmp_path / "CPU.svg")
+    texts = [text.text for text in picture.iterfind(".//{*}text")]
+    assert {"ALU", "ARegister", "aOrM", "instruction[12]", "inc=true", "writeM"} <= set(texts)
+    assert texts.count("And") == 4
+    assert len(picture.findall(".//{*}g[@class='edge']")) == 42  # every connection but inc=true
+
+
+@pytest.mark.parametrize("option", ["--schematic", "--verilog"])
+def test_an_output_never_replaces_a_source(option, simulate, tmp_path):
+    simulate("And.hdl", option, "Not.hdl", status=1)
+
+    assert (tmp_path / "Not.hdl").read_text() == SOLVED["Not"]
+
+
+def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
+    parts = (
+        "Or8Way(in[0]=reg, in[2..3]=true, in[4..5]=a-b[1..2], out=wire); Bit(in=wire, load=clk, out=out[1]);"
+    )
+    write_chips(tmp_path, {"X": chip("X", "reg, a-b[3], clk", "out[2]", parts)})
+
+    simulate("X.hdl", "--verilog", "X.v")
+
+    text = (tmp_path / "X.v").read_text()
+    assert re.findall(r"^module (\w+)", text, re.MULTILINE) == [
+        "Nand",
+        "Not",
+        "Or",
+        "Or8Way",
+        "Mux",
+        "DFF",
+        "Bit",
+        "X",
+    ]
+    assert "(.in({2'h0, a$2d$b[2:1], 2'h3, 1'b0, reg$}), .out(wire$));" in text
+    assert "(.in(wire$), .load(clk$), .out(out[1]), .clk(clk));" in text
+    assert "assign out[0] = 1'b0;" in text
+
+
+@pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog is not installed")
+@pytest.mark.parametrize("builtin", ["Nand", "ALU,PC,Mux16"])
+def test_verilog_runs_as_the_gates_do(builtin, simulate, tmp_path):
+    registers = {name: SOLVED["Register"].replace("Register", name) for name in ("ARegister", "DRegister")}
+    gates, rng, steps, expected = Gates(SOLVED | registers, "CPU"), random.Random(0), [], []
+    for _ in range(100):
+        for pin in ("inM", "instruction"):
+            gates.set(pin, word := rng.getrandbits(16))
+            steps.append(f"{pin} = {word};")
+        gates.tick()
+        gates.tock()
+        steps.append('#1 clk = 1; #1 clk = 0; $display("%0d %0d", outM, pc);')
+        expected.append(f"{gates.get('outM')} {gates.get('pc')}")
+    bench = "module bench; reg clk = 0; reg [15:0] inM, instruction; wire [15:0] outM; wire [14:0] pc;"
+    bench += "CPU cpu(.inM(inM), .instruction(instruction), .reset(1'b0), .outM(outM), .pc(pc), .clk(clk));"
+    write_files(tmp_path, {"bench.v": f"{bench} initial begin {' '.join(steps)} end endmodule"})
+
+    simulate("CPU.hdl", "--verilog", "CPU.v", "--builtin", builtin)
+
+    subprocess.run(["iverilog", "-g2005", "-o", "bench", "CPU.v", "bench.v"], check=True)
+    assert subprocess.check_output(["vvp", "bench"], text=True).splitlines() == expected
