@@ -5,31 +5,8 @@ from typing import NamedTuple
 
 from vm_translator.translating import BARE_SYS
 
-EDGES = (
-    0,
-    0,
-    1,
-    1,
-    -1,
-    -1,
-    2,
-    -2,
-    3,
-    7,
-    8,
-    10,
-    15,
-    16,
-    255,
-    256,
-    16383,
-    16384,
-    -16384,
-    32766,
-    32767,
-    -32767,
-    -32768,
-)
+EDGES = (0, 0, 1, 1, -1, -1, 2, -2, 3, 7, 10, 15, 16, 256, 16384, -16384, 32766, 32767, -32767, -32768)
+DIVISORS = (1, -1, 2, 2, 3, 4, 7, 10, 16, 16, -16, 256, 1000, 16384, 32767, -32768)
 FIELDS = [f"f{index}" for index in range(12)]
 STATICS = ["s0", "s1", "s2", "s3"]
 COUNTERS = ["i", "j", "k"]
@@ -228,7 +205,8 @@ class _Generator:
 
     def element(self, size):
         index = f"({self.expression(size)} & 31) + {self.random.randrange(3)}"
-        return f"{self.random.choice(('table', 'screen'))}[{self.random.choice((index, self.random.randrange(12)))}]"
+        array = self.random.choice(("table", "screen"))
+        return f"{array}[{self.random.choice((index, self.random.randrange(12)))}]"
 
     def condition(self, size):
         pick = self.random.random()
@@ -247,9 +225,7 @@ class _Generator:
             leaves = (self.variables, self.variables, [self.number()], [*COUNTERS, "c0", "c1", "depth"])
             return random.choice(random.choice(leaves))
         x, y = self.expression(size - 1), self.expression(random.randrange(size))
-        divisor = literal(
-            random.choice((1, -1, 2, 2, 3, 4, 7, 10, 16, 16, -16, 256, 1000, 16384, 32767, -32768))
-        )
+        divisor = literal(random.choice(DIVISORS))
         match random.randrange(20):
             case 0:
                 return f"({random.choice('-~')}{x})"

@@ -14,7 +14,8 @@ BURN = f"""function Fuel.burn 0
 push constant {FUEL}\npop pointer 1\npush that 0\npush constant 1\nadd\npop that 0
 push that 0\npush constant 150\nlt\nreturn
 function Fuel.log 0
-push constant {LOG}\npop pointer 1\npush that 0\npush that 0\npush that 0\nadd\nadd\npush argument 0\nadd\npop that 0
+push constant {LOG}\npop pointer 1\npush that 0\npush that 0\npush that 0\nadd\nadd
+push argument 0\nadd\npop that 0
 push that 0\nreturn
 """
 
@@ -70,9 +71,11 @@ class _Function:
     def reach(self, depth):
         while self.depth < depth:
             constant = f"constant {self.random.choice((0, 1, 2, 5, 16384, 32767))}"
-            self.add(
-                1, "push " + self.random.choice([*self.places, constant, constant, "pointer 0", "pointer 1"])
-            )
+            self.add(1, "push " + self.random.choice([*self.places, constant, constant, constant]))
+            if (
+                self.random.random() < 0.15
+            ):  # masked, or a test of it would suggest that the pointer can be null
+                self.add(0, f"push pointer {self.random.randrange(2)}", "push constant 29", "and", "add")
         while self.depth > depth:
             self.add(-1, "pop " + self.random.choice(self.places))
 

@@ -64,6 +64,12 @@ def compiled(folder, classes):
     return write_files(folder, {f"{name}.vm": text for name, text in (classes | code).items()})
 
 
+def jack_program(folder, body, **classes):
+    """A Main.main with these declarations and statements."""
+    main = f"class Main {{ function void main() {{ {body} return; }} }}"
+    return compiled(folder, {"Main": main, "Sys": BARE_SYS, **classes})
+
+
 def jack_classes(folder):
     return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.jack"))}
 
@@ -85,16 +91,18 @@ def translated(path, mode):
     return Translation(listing.text, assembled(listing.text), [each.message for each in report.diagnostics])
 
 
-def run_rom(rom, cycles=BOUND, preset=None):
+def run_rom(rom, preset=None, preset_at=0):
+    """`preset` is {address: word}, to be set in a certain cycle."""
     machine = emulator(CPUEmulator)
     machine.start(HackProgram(list(rom)))
-    return _run(machine, cycles, preset)
+    machine.advance(preset_at)
+    return _run(machine, preset)
 
 
-def run_vm(path, steps=BOUND, preset=None):
+def run_vm(path, preset=None):
     machine = emulator(VMEmulator)
     machine.load(str(path), None)
-    return _run(machine, steps, preset)
+    return _run(machine, preset)
 
 
 def assert_all_modes_agree(folder, preset=None):
@@ -111,10 +119,10 @@ def assert_all_modes_agree(folder, preset=None):
     return expected
 
 
-def _run(machine, limit, preset):
+def _run(machine, preset):
     for address, value in (preset or {}).items():
         machine.engine.write(address, value & 0xFFFF)
-    halted = machine.advance(limit, stop_when_idle=True) == "halted"
+    halted = machine.advance(BOUND, stop_when_idle=True) == "halted"
     return Run([*map(signed, ram(machine))], machine.time, halted)
 
 

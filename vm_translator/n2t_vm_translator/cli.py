@@ -1,5 +1,6 @@
 """VMTranslator: translates a .vm file, or a folder of them, into one .asm file."""
 
+import gc
 import os
 from argparse import Namespace
 from itertools import count
@@ -17,6 +18,7 @@ from n2t_vm_translator.supplied import with_timed_wait
 EXAMPLES = """\
   VMTranslator SimpleAdd.vm     writes SimpleAdd.asm
   VMTranslator Pong             writes Pong/Pong.asm, with the OS classes that Pong calls and lacks
+  VMTranslator Pong -O          the same, compiled as a whole: several times smaller and faster
 """
 
 
@@ -29,7 +31,14 @@ def main() -> int:
     goals.add_argument("-O", dest="goal", action="store_const", const="speed", help="optimise for speed")
     goals.add_argument("-Os", dest="goal", action="store_const", const="size", help="optimise for size")
     parser.add_argument("--dump", metavar="DIR", help="write the optimiser's IR here, after each pass")
-    return run_command(parser, _translate)
+
+    def command(arguments: Namespace, report: Report) -> None:
+        if arguments.dump and not arguments.goal:
+            parser.error("--dump needs -O or -Os")
+        _translate(arguments, report)
+
+    gc.disable()  # a run makes many small objects, and no cycles worth finding
+    return run_command(parser, command)
 
 
 def _translate(arguments: Namespace, report: Report) -> None:

@@ -1,20 +1,17 @@
 """Saves ROM in cold code by keeping one copy of instructions that occur many times.
 
-A shared sequence that ends in a jump is simply jumped to. Any other is called, which needs D, and comes
-back through R14. If it ends in a call, the callee comes back for it.
+A shared sequence that ends in a jump is simply jumped to. Any other is called, and comes back through R14;
+if it ends in a call, the callee comes back for it. A call needs D, so a value there waits in R13.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from itertools import accumulate
 from typing import NamedTuple
 
-from n2t_vm_translator.optimiser.backend.code import CALL, CALL_WORDS, Line, Sections, words
+from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections, words
 
 LONGEST = 24  # steps in a sequence
-JUMP_WORDS = 2
-ENTRY_AND_RETURN_WORDS = 5
 JUMP = "0;JMP"
 
 Text = tuple[str, ...]
@@ -43,9 +40,9 @@ def outlined(sections: Sections, hottest: float) -> Sections:
     steps = _steps(sections, hottest)
     replaced: dict[int, list[Line]] = {}
     shared: list[Line] = []
-    for number, (length, starts) in enumerate(_Chooser(steps).best_first()):
-        code = [text for step in steps[starts[0] : starts[0] + length] for text in step.text]
-        site, routine = _sharing(f"$shared.{number}", code)
+    chooser = _Chooser(steps)
+    for number, (length, starts) in enumerate(chooser.best_first()):
+        site, routine = chooser.sharing(_Sequence(length, starts), f"$shared.{number}")
         shared += map(Line, routine)
         for start in starts:
             replaced |= {index: [] for index in range(start, start + length)}
@@ -54,17 +51,6 @@ def outlined(sections: Sections, hottest: float) -> Sections:
     for index, step in enumerate(steps):
         result[step.section] += replaced.get(index, step.lines)
     return {**result, "shared sequences": shared}
-
-
-def _sharing(label: str, code: list[str]) -> tuple[list[str], list[str]]:
-    """What stands in each place where the code stood, and its one copy."""
-    if code[-1] == JUMP:
-        return [f"@{label}", JUMP], [f"({label})", *code]
-    if code[-1].startswith(CALL):
-        code = [*code[:-1], "@R14", "D=M", "@" + code[-1].removeprefix(CALL)]
-    else:
-        code = [*code, "@R14", "A=M"]
-    return [CALL + label], [f"({label})", "@R14", "M=D", *code, JUMP]
 
 
 def _steps(sections: Sections, hottest: float) -> list[_Step]:
@@ -102,7 +88,6 @@ class _Chooser:
     def __init__(self, steps: list[_Step]) -> None:
         self.steps = steps
         self.needs_d = _needs_d(steps)
-        self.addresses = [0, *accumulate(sum(map(words, step.text)) for step in steps)]
         self.taken = bytearray(len(steps))
 
     def best_first(self) -> Iterator[_Sequence]:
@@ -131,13 +116,30 @@ class _Chooser:
 
     def _offer(self, sequence: _Sequence) -> tuple[int, _Sequence]:
         """The words that sharing a sequence would save now, and the places where it still can be shared."""
-        length, first = sequence.length, sequence.starts[0] if sequence.starts else 0
-        size = self.addresses[first + length] - self.addresses[first]
-        jumps = self.steps[first + length - 1].text[-1] == JUMP
+        length = sequence.length
         starts: list[int] = []
         for start in sequence.starts:
-            overlaps = (starts and start < starts[-1] + length) or any(self.taken[start : start + length])
-            if not overlaps and (jumps or not self.needs_d[start]):
+            if not (starts and start < starts[-1] + length) and not any(self.taken[start : start + length]):
                 starts.append(start)
-        site, routine = (JUMP_WORDS, size) if jumps else (CALL_WORDS, size + ENTRY_AND_RETURN_WORDS)
-        return len(starts) * (size - site) - routine, _Sequence(length, starts)
+        sequence = _Sequence(length, starts)
+        if len(starts) < 2:
+            return 0, sequence
+        site, routine = (sum(map(words, code)) for code in self.sharing(sequence, "any"))
+        return len(starts) * (sum(map(words, self._code(sequence))) - site) - routine, sequence
+
+    def _code(self, sequence: _Sequence) -> list[str]:
+        first = sequence.starts[0]
+        return [text for step in self.steps[first : first + sequence.length] for text in step.text]
+
+    def sharing(self, sequence: _Sequence, label: str) -> tuple[list[str], list[str]]:
+        """What stands in each place where the sequence stood, and its one copy."""
+        site, code = [CALL + label], self._code(sequence)
+        if code[-1] == JUMP:
+            return [f"@{label}", JUMP], [f"({label})", *code]
+        if any(self.needs_d[start] for start in sequence.starts):
+            site, code = ["@R13", "M=D", *site], ["@R13", "D=M", *code]
+        if code[-1].startswith(CALL):
+            code = [*code[:-1], "@R14", "D=M", "@" + code[-1].removeprefix(CALL)]
+        else:
+            code = [*code, "@R14", "A=M"]
+        return site, [f"({label})", "@R14", "M=D", *code, JUMP]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from n2t_shared.source import Span
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
 from n2t_vm_translator.optimiser.analysis.sizes import call_overhead, procedure_size
@@ -24,7 +25,7 @@ def inline_small(procedures: ir.Procedures) -> ir.Procedures:
     def is_small(call: ir.Call) -> bool:
         return call.callee in sizes and sizes[call.callee] < call_overhead(call)
 
-    return {name: _inlined(procedure, procedures, is_small) for name, procedure in procedures.items()}
+    return {name: _inlined(each, procedures, is_small, at_call=True) for name, each in procedures.items()}
 
 
 def inline_single_calls(procedures: ir.Procedures, kept: frozenset[str]) -> ir.Procedures:
@@ -67,7 +68,10 @@ def _among(calls: set[int]) -> Choice:
     return lambda call: id(call) in calls
 
 
-def _inlined(caller: ir.Procedure, procedures: ir.Procedures, is_chosen: Choice) -> ir.Procedure:
+def _inlined(
+    caller: ir.Procedure, procedures: ir.Procedures, is_chosen: Choice, at_call: bool = False
+) -> ir.Procedure:
+    """With `at_call`, the source map gives the call's line for the copy: it says more than Memory.poke's."""
     blocks: ir.Blocks = {}
     waiting = list(caller.blocks.items())
     for label, block in waiting:  # the list grows by the blocks that are copied in
@@ -75,13 +79,18 @@ def _inlined(caller: ir.Procedure, procedures: ir.Procedures, is_chosen: Choice)
         for statement in block.statements:
             if isinstance(statement, ir.Call) and is_chosen(statement):
                 entry, after = caller.new_label(), caller.new_label()
-                waiting += _copy(procedures[statement.callee], caller, statement, entry, after).items()
+                copy = _copy(procedures[statement.callee], caller, statement, entry, after).items()
+                waiting += [(new, _placed(each, statement.span) if at_call else each) for new, each in copy]
                 blocks[label] = ir.Block(statements, ir.Jump(entry, statement.span))
                 label, statements = after, []
             else:
                 statements.append(statement)
         blocks[label] = ir.Block(statements, block.exit)
     return caller.with_blocks(blocks)
+
+
+def _placed(block: ir.Block, span: Span) -> ir.Block:
+    return ir.Block([each._replace(span=span) for each in block.statements], block.exit._replace(span=span))
 
 
 def _copy(callee: ir.Procedure, caller: ir.Procedure, call: ir.Call, entry: int, after: int) -> ir.Blocks:

@@ -1,0 +1,218 @@
+"""Optimised programs mean what they meant."""
+
+from pathlib import Path
+
+import pytest
+
+from n2t_shared.hack import KBD, NOMINAL_CLOCK, SCREEN, signed
+from n2t_shared.vm.linker import supplied_class
+from vm_translator.random_jack import literal
+from vm_translator.translating import (
+    BARE_SYS,
+    MODES,
+    RESULT,
+    assert_all_modes_agree,
+    compiled,
+    jack_program,
+    run_rom,
+    translated,
+)
+
+EDGES = (-32768, -32767, -16385, -257, -16, -3, -1, 0, 1, 2, 15, 16, 17, 255, 1000, 16384, 32766, 32767)
+INPUTS = dict(enumerate(EDGES, 9000))
+
+
+def results_for_every_edge(tmp_path, expressions):
+    """Work expressions of x out in a loop, where nothing is known of x, and in every mode."""
+    stores = "".join(f"let out[0] = {expression}; let out = out + 1;" for expression in expressions)
+    body = f"""var int i, x; var Array out;
+        let out = {SCREEN};
+        while (i < {len(EDGES)}) {{ let x = Memory.peek(9000 + i); {stores} let i = i + 1; }}"""
+    ram = assert_all_modes_agree(jack_program(tmp_path, body), INPUTS).ram
+    return ram[SCREEN : SCREEN + len(EDGES) * len(expressions)]
+
+
+def test_multiplying_by_a_constant_wraps(tmp_path):
+    factors = (*EDGES, 3, 7, 10, 31, 77, 21845, -21846)
+
+    results = results_for_every_edge(tmp_path, [f"x * {literal(factor)}" for factor in factors])
+
+    assert results == [signed(x * factor) for x in EDGES for factor in factors]
+
+
+@pytest.mark.parametrize("divisors", [(2, 3, 10, 16, 16384, 32767), (1, -1, -2, -7, 256, -32768)])
+def test_dividing_by_a_constant_rounds_toward_zero(tmp_path, divisors):
+    forms = ("x / {0}", "x - ((x / {0}) * {0})")
+
+    results = results_for_every_edge(tmp_path, [form.format(literal(y)) for y in divisors for form in forms])
+
+    assert results == [signed(n) for x in EDGES for y in divisors for n in (int(x / y), x - int(x / y) * y)]
+
+
+def test_comparisons_are_signed_whatever_is_known_of_their_operands(tmp_path):
+    others = {literal(y): lambda x, y=y: y for y in (-32768, -2, -1, 0, 1, 2, 32767)}
+    others |= {"(x + 30000)": lambda x: signed(x + 30000), "(~x)": lambda x: ~x}
+    others |= {"((~x) & 32767)": lambda x: ~x & 32767, "((~x) | (~32767))": lambda x: ~x | -32768}
+
+    results = results_for_every_edge(tmp_path, [f"x {op} {other}" for other in others for op in "<>"])
+
+    assert results == [-truth for x in EDGES for y in others.values() for truth in (x < y(x), x > y(x))]
+
+
+def test_if_takes_any_word_but_0_and_while_only_true(tmp_path):
+    body = """var int x, y, count;
+        let x = Memory.peek(9000); let y = Memory.peek(9001);
+        if (x & y) { let count = count + 1; }
+        if ((x > 0) & y) { let count = count + 10; }
+        while ((x > 0) & y) { let count = count + 100; let x = 0; }
+        while ((x < 0) | (y - 3)) { let count = count + 1000; let y = 0; }
+        do Memory.poke(8000, count);"""
+
+    assert assert_all_modes_agree(jack_program(tmp_path, body), {9000: 1, 9001: 2}).ram[RESULT] == 1010
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_dividing_by_zero_is_an_error_even_if_the_result_is_unused(tmp_path, mode):
+    rom = translated(jack_program(tmp_path, "var int x; let x = 5 / x;"), mode).rom
+
+    assert run_rom(rom).ram[KBD - 1] == 3
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_keyboard_is_read_on_every_pass(tmp_path, mode):
+    body = """var int first; var Array keyboard;
+        let keyboard = 24576; let first = keyboard[0]; do Memory.poke(8001, first);
+        while (keyboard[0] = first) {}
+        do Memory.poke(8000, keyboard[0]);"""
+    rom = translated(jack_program(tmp_path, body), mode).rom
+
+    assert run_rom(rom, {KBD: 75}, preset_at=50_000).ram[RESULT] == 75
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_an_empty_loop_still_takes_its_time(tmp_path, mode):
+    rom = translated(jack_program(tmp_path, "var int i; while (i < 30000) { let i = i + 1; }"), mode).rom
+
+    assert run_rom(rom).cycles > 5 * 30000
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("copied", [False, True], ids=["supplied", "copied"])
+def test_sys_wait_keeps_time(tmp_path, mode, copied):
+    own = {"Sys": Path(supplied_class("Sys")).read_text()} if copied else {}
+    main = "class Main { function void main() { do Sys.wait(Memory.peek(9000)); return; } }"
+    rom = translated(compiled(tmp_path, {"Main": main, **own}), mode).rom
+
+    second, no_time, error = (run_rom(rom, preset={9000: duration}) for duration in (1000, 0, -1))
+
+    assert second.cycles - no_time.cycles == pytest.approx(NOMINAL_CLOCK, rel=0.01)
+    assert any(error.ram[SCREEN:KBD]) and not any(second.ram[SCREEN:KBD])
+
+
+def test_a_users_own_os_functions_are_not_taken_for_ours(tmp_path):
+    math = """class Math {
+        function void init() { return; }
+        function int multiply(int x, int y) { return x + y; }
+        function int divide(int x, int y) { return x - y; }
+    }"""
+    sys = BARE_SYS[:-1] + "function void wait(int time) { do Memory.poke(8001, time); return; } }"
+    body = "do Sys.wait(9); do Memory.poke(8000, (6 * 8) / 2);"
+
+    ram = assert_all_modes_agree(jack_program(tmp_path, body, Math=math, Sys=sys)).ram
+
+    assert ram[8000:8002] == [12, 9]
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_statics_keep_their_addresses_and_what_a_script_puts_there(tmp_path, mode):
+    main = """class Main {
+        static int count, sum;
+        function void main() {
+            while (count > 0) { let sum = sum + count; let count = count - 1; }
+            return;
+        }
+    }"""
+    rom = translated(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), mode).rom
+
+    assert run_rom(rom, preset={16: 10}).ram[16:18] == [0, 55]
+
+
+def test_recursion_goes_as_deep_as_on_the_standard_stack(tmp_path):
+    main = """class Main {
+        function void main() { do Memory.poke(8000, Main.even(240)); return; }
+        function int even(int n) { if (n = 0) { return 0; } return Main.odd(n - 1) + n; }
+        function int odd(int n) { return Main.even(n - 1) - (n & 3); }
+    }"""
+
+    ram = assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS})).ram
+
+    assert ram[RESULT] == sum(n if n % 2 == 0 else -(n & 3) for n in range(241))
+
+
+def test_tables_hold_any_words(tmp_path):
+    words = [0, -32768, 0, 1, -32767, 32767, -1, *range(40), 5, 5, 5, *EDGES]
+    body = f"var Array a; let a = {SCREEN};" + "".join(
+        f"let a[{i}] = {literal(w)};" for i, w in enumerate(words)
+    )
+
+    assert assert_all_modes_agree(jack_program(tmp_path, body)).ram[SCREEN : SCREEN + len(words)] == words
+
+
+def test_unused_low_ram_can_be_a_programs_own(tmp_path):
+    body = """do Memory.poke(200, 5); do Memory.poke(2000, 6);
+        do Memory.poke(8000, Memory.peek(200) * Memory.peek(2000));"""
+
+    assert assert_all_modes_agree(jack_program(tmp_path, body)).ram[RESULT] == 30
+
+
+SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "result", "reason"),
+    [
+        pytest.param(
+            "function Sys.init 1\nlabel MORE\npush constant 7\npush local 0\npush constant 1\nadd\npop local 0\n"
+            f"push local 0\npush constant 3\nlt\nif-goto MORE\nadd\nadd\n{SHOW}",
+            21,
+            "depth of the stack",
+            id="a loop that pushes",
+        ),
+        pytest.param(
+            f"function Sys.init 1\npush constant 4\npop local 0\n{SHOW}",
+            4,
+            "empty stack",
+            id="popping a local",
+        ),
+        pytest.param(
+            f"function Sys.init 0\npush constant 4\npush local 0\n{SHOW}",
+            4,
+            "beyond its locals",
+            id="local 0 of none",
+        ),
+        pytest.param(
+            f"function Sys.init 0\ncall Sys.f 0\n{SHOW}function Sys.f 0\npush argument 1\nreturn\n",
+            261,
+            "more arguments",
+            id="reading the frame",
+        ),
+        pytest.param(
+            f"function Sys.init 2\npush constant 0\npop pointer 1\npush that 0\n{SHOW}",
+            263,
+            "RAM[0]",
+            id="reading SP",
+        ),
+        pytest.param(
+            "function Sys.init 0\npush constant 1\npop static 0\npush constant 16\npop pointer 1\n"
+            f"push constant 2\npop that 0\npush static 0\n{SHOW}",
+            2,
+            "RAM[16]",
+            id="a static through a pointer",
+        ),
+    ],
+)
+def test_a_program_that_needs_the_standard_mapping_gets_it(tmp_path, code, result, reason):
+    translation = translated(compiled(tmp_path, {"Sys": code}), "-O")
+
+    assert run_rom(translation.rom).ram[RESULT] == result
+    assert [reason in warning for warning in translation.warnings] == [True]
