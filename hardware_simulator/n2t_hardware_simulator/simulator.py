@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE, PRIMITIVES, RAM_ADDRESS_WIDTHS
 from n2t_hardware_simulator.engine.machine import Machine
@@ -13,8 +14,12 @@ from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.diagnostics import Diagnostic, SourceError, counted, did_you_mean
 from n2t_shared.files import has_extension
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SCREEN, WORD_MASK, signed
+from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator, Status, Variable, Word
-from n2t_shared.source import Span
+from n2t_shared.source import Span, stem_of
+
+if TYPE_CHECKING:
+    from n2t_shared.batch.submission import Submission
 
 _INDEXED = re.compile(r"(.+)\[([0-9]{0,9})\]")
 STEPPED_CYCLES = 32  # so few do not repay compiling a loop
@@ -36,6 +41,19 @@ class HardwareSimulator(Simulator):
             stem for stem in stems if os.path.exists(f"{stem}.hdl") or os.path.basename(stem) in PRIMITIVES
         )
         return f"{next(found, stems[-1])}.hdl"
+
+    @classmethod
+    def set_up(cls, options: RunOptions) -> None:
+        cls.workbench = Workbench(options.builtin)
+
+    @classmethod
+    def tries_a_solution(cls, script: str) -> bool:
+        return stem_of(script) not in PRIMITIVES
+
+    def solution(self, path: str, submission: "Submission", clean_up: ExitStack) -> str:
+        found = os.path.join(os.path.dirname(submission.find(path)), os.path.basename(path))
+        self.workbench.library(os.path.dirname(found)).require_parts(found, self.context.report)
+        return found
 
     def load(self, path: str, span: Span | None) -> None:
         if not has_extension(path, ".hdl"):

@@ -8,6 +8,7 @@ from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.source import Span
 
 MAP_SUFFIX = ".map"
+SOURCE_EXTENSIONS = (".hdl", ".asm", ".hack", ".vm", ".jack", ".tst", ".cmp")
 
 
 def has_extension(path: str, *extensions: str) -> bool:
@@ -19,6 +20,17 @@ def files_in(folder: str, extension: str) -> list[str]:
     names = sorted(os.listdir(folder or "."))
     paths = [os.path.join(folder, name) for name in names if not name.startswith(".")]
     return [path for path in paths if has_extension(path, extension) and os.path.isfile(path)]
+
+
+def files_below(top: str) -> Iterator[str]:
+    """All files in and below a folder that are not hidden, sorted."""
+
+    def refuse(error: OSError) -> None:
+        raise error  # a folder that cannot be read must not pass for an empty one
+
+    for folder, folders, names in os.walk(top, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        yield from (os.path.normpath(os.path.join(folder, name)) for name in sorted(names) if name[0] != ".")
 
 
 def require_file(path: str, span: Span | None = None) -> str:

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser
 
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
+from n2t_shared.batch.jobs import find_jobs, run_job
 from n2t_shared.display import plain_text
 from n2t_shared.rom_loader import RomLoader
-from n2t_shared.script.batch import find_jobs, run_job
 from n2t_shared.simulation.options import add_run_options, run_options
 
 

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -13,7 +15,10 @@ from n2t_shared.hack import ARG, FRAME_SIZE, KBD, LCL, NOMINAL_VM_RATE, SP, STAC
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.commands import SEGMENT_POINTERS
-from n2t_shared.vm.linker import BOOT, MAIN, link
+from n2t_shared.vm.linker import BOOT, MAIN, OS_CLASSES, link
+
+if TYPE_CHECKING:
+    from n2t_shared.batch.submission import Submission
 
 TEST_SUFFIXES = ("Test", "Diag")  # project 12's scripts are named for the class that they test
 
@@ -33,10 +38,22 @@ class VMEmulator(Emulator):
         alone = (path for path in paths if os.path.isfile(path) and stem_of(path) not in ("Main", "Sys"))
         return next(alone, os.path.dirname(stems[0]) or os.curdir)
 
+    @classmethod
+    def tries_a_solution(cls, script: str) -> bool:
+        return not stem_of(script).endswith("VME")  # the course's name for a run of its own VM code
+
+    def solution(self, path: str, submission: "Submission", clean_up: ExitStack) -> str:
+        from n2t_cpu_emulator.vm.grading import solution
+
+        return solution(path, self._under_test(), submission, clean_up)
+
+    def _under_test(self) -> str | None:
+        stem = stem_of(self.context.script or "")
+        return next((name for name in OS_CLASSES for suffix in TEST_SUFFIXES if stem == name + suffix), None)
+
     def load(self, path: str, span: Span | None) -> None:
         report, builtin, script = self.context.report, self.context.builtin, self.context.script
-        stem = stem_of(script or "")
-        under_test = [stem.removesuffix(suffix) for suffix in TEST_SUFFIXES if stem.endswith(suffix)]
+        under_test = [name] if (name := self._under_test()) else []
         if not os.path.isdir(path):
             require_file(path, span)
         program = link(path, report, builtin=builtin, under_test=under_test)

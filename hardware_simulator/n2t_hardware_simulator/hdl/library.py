@@ -60,6 +60,15 @@ class Library:
             )
         return chip
 
+    def require_parts(self, path: str, report: Report) -> None:
+        """For grading: a chip that says BUILTIN, or is built from one that does, is no solution."""
+        if (name := stem_of(path)) in self.own:
+            self._check_with_parts(name)
+            for file in self._below(name):
+                if file.builtin and file.builtin.text not in PRIMITIVES:
+                    report.error("a solution is built from parts, not with BUILTIN", file.builtin.span)
+            report.stop_on_errors()
+
     def _require_primitive(self, name: str, path: str, span: Span | None) -> None:
         if name in self.builtin:
             return

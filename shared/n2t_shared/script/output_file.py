@@ -3,11 +3,9 @@
 import os
 
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import has_extension, same_file
+from n2t_shared.files import SOURCE_EXTENSIONS, has_extension, same_file
 from n2t_shared.script.parser import Script
 from n2t_shared.simulation.simulator import Word
-
-SOURCE_EXTENSIONS = (".hdl", ".asm", ".hack", ".vm", ".jack", ".tst", ".cmp")
 
 
 def output_path(script: Script, name: Word) -> str:
@@ -17,8 +15,7 @@ def output_path(script: Script, name: Word) -> str:
     real = os.path.realpath(path)
     if not real.startswith(os.path.join(os.path.realpath(folder), "")):
         raise SourceError("a script can only write inside its own folder", name.span)
-    compared = [os.path.join(folder, command.words[1].text) for command in script.commands("compare-to")]
-    is_read = any(same_file(path, other) for other in (script.source.path, *compared))
+    is_read = any(same_file(path, other) for other in (script.source.path, *script.files("compare-to")))
     if is_read or has_extension(real, *SOURCE_EXTENSIONS):
         hint = f"call it {script.source.stem}.out"
         raise SourceError(f"the output cannot go to {name.text}: scripts read such a file", name.span, hint)

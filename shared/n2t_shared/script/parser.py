@@ -1,5 +1,6 @@
 """Parses a .tst script into commands and loops."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -51,6 +52,12 @@ class Script(NamedTuple):
     def commands(self, name: str | None = None) -> list[Command]:
         groups = ([step] if isinstance(step, Command) else step.body for step in self.steps)
         return [command for group in groups for command in group if name in (None, command.name)]
+
+    def files(self, name: str) -> list[str]:
+        """The paths that the commands of one name end with."""
+        folder = os.path.dirname(self.source.path)
+        texts = (command.words[-1].text for command in self.commands(name))
+        return [os.path.join(folder, text) for text in texts if "\0" not in text]
 
     def words(self) -> set[str]:
         sides = (word for step in self.steps if isinstance(step, While) for word in (step.left, step.right))

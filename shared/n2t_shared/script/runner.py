@@ -59,6 +59,8 @@ class Runner:
         self.options = options
         # Runs so many cycles (None: for ever) in a display, and tells if that is still open.
         self.watch: Callable[[int | None], bool] | None = None
+        # Finds a student's version of what is loaded. With it, nothing is written.
+        self.locate: Callable[[str], str] | None = None
         self.folder = os.path.dirname(script.source.path)
         self.loaded = False
         self.actions: dict[Span, Action] = {}
@@ -83,7 +85,7 @@ class Runner:
                 failure.diagnostics += self._likely_causes(failure.wrong_columns)
             raise
         finally:
-            for path in dict.fromkeys(paths):
+            for path in () if self.locate else dict.fromkeys(paths):
                 if path in self.outputs:
                     write_whole(path, "".join(line + os.linesep for line in self.outputs[path]))
                 else:
@@ -146,7 +148,7 @@ class Runner:
         return self.simulator
 
     def _load(self, path: str, span: Span | None) -> None:
-        self.simulator.load(path, span)
+        self.simulator.load(self.locate(path) if self.locate else path, span)
         self.loaded = True
         self.actions.clear()
         apply_settings(self.simulator, self.options)

@@ -4,11 +4,12 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from n2t_shared.batch.batch import run_batch
+from n2t_shared.batch.jobs import Job, find_jobs
 from n2t_shared.command_line import FAILED
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import folder_name, has_extension, require_file
 from n2t_shared.rom_loader import RomLoader
-from n2t_shared.script.batch import find_jobs, run_jobs
 from n2t_shared.script.language import PROGRAMS
 from n2t_shared.simulation.options import run_options
 from n2t_shared.simulation.simulator import Context, Simulator
@@ -23,8 +24,13 @@ def simulate(
 ) -> int:
     """Run the scripts in `arguments.paths`, or the one program that it names."""
     paths, options = arguments.paths, run_options(arguments)
-    jobs = []
-    for path in paths:
+    if arguments.watch:
+        from n2t_shared.batch.watching import run_on_every_save
+
+        watched = [*paths, *([arguments.tests] if arguments.tests else [])]
+        run_on_every_save(path if os.path.isdir(path) else require_file(path) for path in watched)
+    jobs = _graded(arguments.tests, paths, kind) if arguments.tests else []
+    for path in () if arguments.tests else paths:
         is_folder = os.path.isdir(path)
         found = find_jobs(path, kind.name) if is_folder or has_extension(path, ".tst") else []
         jobs += found
@@ -33,6 +39,8 @@ def simulate(
         _require_program(path, kind, is_program_folder)
         if len(paths) > 1:
             parser.error(f"{path} is a program, and only one program can run at a time")
+        if arguments.junit or arguments.json or arguments.timeout:
+            parser.error("--junit, --json and --timeout are for scripts")
         from n2t_shared.simulation.plain_run import run_program
 
         simulator = kind(Context(report, options.builtin, RomLoader(), None, options.variables))
@@ -40,10 +48,20 @@ def simulate(
         run_program(simulator, folder_name(path), options)
         return 0
     if not jobs:
-        raise SourceError(f"there is no {kind.name} script in {', '.join(paths)}")
+        raise SourceError(f"there is no {kind.name} script in {arguments.tests or ', '.join(paths)}")
     if len(jobs) > 1 and (options.screenshot or options.window or options.terminal):
         parser.error("--screenshot, --window and --terminal take one script")
-    return 0 if run_jobs(jobs, kind, options) else FAILED
+    return 0 if run_batch(jobs, kind, arguments) else FAILED
+
+
+def _graded(tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:
+    """Each of the teacher's scripts, for each student's folder."""
+    from n2t_shared.batch.submission import read_submission
+
+    jobs = find_jobs(tests, kind.name)
+    folder = tests if os.path.isdir(tests) else os.path.dirname(tests) or os.curdir
+    submissions = [read_submission(root, folder) for root in dict.fromkeys(roots)]
+    return [job._replace(submission=submission) for submission in submissions for job in jobs]
 
 
 def _require_program(path: str, kind: type[Simulator], is_program_folder: Callable[[str], bool]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from n2t_shared.display import printable
@@ -49,7 +49,7 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
         help=_SET_HELP,
     )
     add("--print", dest="printed", metavar="NAME", type=_names, action="extend", default=[], help=_PRINT_HELP)
-    add("--screenshot", metavar="F.png", type=_png, help="save the screen at the end")
+    add("--screenshot", metavar="F.png", type=_file_ending(".png"), help="save the screen at the end")
     add(
         "--speed", metavar="HZ|max", type=_speed, help=f"{units} a second; in a window, {kind.nominal_rate:,}"
     )
@@ -60,6 +60,24 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     parser.set_defaults(builtin=[])
     if builtin_help:
         add("--builtin", metavar="NAMES", type=_names, action="extend", default=[], help=builtin_help)
+    add = parser.add_argument_group("many scripts").add_argument
+    add(
+        "--tests",
+        metavar="DIR",
+        help="take the scripts from DIR, and try them on each PATH: a student's folder",
+    )
+    add("--junit", metavar="F.xml", type=_file_ending(".xml"), help="write the results as JUnit XML")
+    add("--json", metavar="F.json", type=_file_ending(".json"), help="write the results as JSON")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_positive,
+        help="fail a script that takes longer; with --tests, 60",
+    )
+    add(
+        "--jobs", metavar="N", type=_positive, help="how many scripts may run at once; by default, one a core"
+    )
+    add("--watch", action="store_true", help="run again whenever a file is saved")
 
 
 _SET_HELP = "set a script variable after loading, as in 'RAM[0]=5'"
@@ -93,18 +111,25 @@ def _count(text: str) -> int:
     return int(re.sub("[_,]", "", match[1])) * {"": 1, "k": 10**3, "M": 10**6, "G": 10**9}[match[2]]
 
 
+def _positive(text: str) -> int:
+    if not (number := _count(text)):
+        raise ArgumentTypeError("it must be at least 1")
+    return number
+
+
 def _speed(text: str) -> int:
-    if text == "max":
-        return FULL_SPEED
-    if not (speed := _count(text)):
-        raise ArgumentTypeError("the speed must be at least 1, or max")
-    return speed
+    return FULL_SPEED if text == "max" else _positive(text)
 
 
-def _png(path: str) -> str:
-    if not has_extension(path, ".png"):
-        raise ArgumentTypeError(f"'{path}' does not end in .png")
-    return path
+def _file_ending(extension: str) -> Callable[[str], str]:
+    """An output's extension is checked, so that a forgotten file name cannot cost the input that follows."""
+
+    def checked(path: str) -> str:
+        if not has_extension(path, extension):
+            raise ArgumentTypeError(f"'{path}' does not end in {extension}")
+        return path
+
+    return checked
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -3,16 +3,15 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 
 from n2t_shared.diagnostics import Diagnostic, InputError, counted
 from n2t_shared.display import show_diagnostics
+from n2t_shared.progress import Progress
 from n2t_shared.simulation.keyboard import Typist
 from n2t_shared.simulation.options import RunOptions, apply_settings, show_results
 from n2t_shared.simulation.simulator import Simulator, Status
 
-QUIET_SECONDS = 1.0  # a run that takes longer shows its progress
 PROGRESS_SLICES = 200  # of the default bound
 
 
@@ -60,35 +59,12 @@ def _run_headless(simulator: Simulator, options: RunOptions) -> Status:
     cycles = max(1, options.speed // 60) if options.speed else simulator.default_bound // PROGRESS_SLICES
     status: Status = "running"
     began = time.perf_counter()
-    with _progress(simulator, options.cycles) as update:
+    with Progress(options.cycles) as progress:
         while simulator.time < end and status == "running":
             status = typist.advance(min(cycles, end - simulator.time), stop_when_idle=options.cycles is None)
             if options.speed:
                 time.sleep(max(0, began + simulator.time / options.speed - time.perf_counter()))
-            update()
+            progress.update(simulator.time, f"{simulator.unit}s")
     if options.cycles is not None:
         typist.advance(end - simulator.time, stop_when_idle=False)
     return status
-
-
-@contextmanager
-def _progress(simulator: Simulator, total: int | None) -> Iterator[Callable[[], None]]:
-    began = time.perf_counter()
-    shown = None
-    with ExitStack() as stack:
-
-        def update() -> None:
-            nonlocal shown
-            if not sys.stderr.isatty() or time.perf_counter() - began < QUIET_SECONDS:
-                return
-            if shown is None:
-                from rich.console import Console
-                from rich.progress import Progress
-
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                shown = bar, bar.add_task("", total=total)
-            shown[0].update(
-                shown[1], completed=simulator.time, description=counted(simulator.time, simulator.unit)
-            )
-
-        yield update

@@ -2,11 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic, Report
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.source import Span
+
+if TYPE_CHECKING:
+    from contextlib import ExitStack
+
+    from n2t_shared.batch.submission import Submission
+    from n2t_shared.simulation.options import RunOptions
 
 # halted: the whole state repeats, or the program ran off its end. waiting: it repeats, but reads a key.
 Status = Literal["running", "key read", "halted", "waiting"]
@@ -52,6 +58,20 @@ class Simulator(ABC):
     @abstractmethod
     def default_program(cls, stems: Sequence[str]) -> str:
         """What a script with no `load` means, given the paths that it may be named for, without extension."""
+
+    @classmethod
+    def set_up(cls, options: "RunOptions") -> None:
+        """Begin a command, a worker process or another student's folder: forget all that was read."""
+        return
+
+    @classmethod
+    def tries_a_solution(cls, script: str) -> bool:
+        """Whether a teacher's script runs anything of the student's."""
+        return True
+
+    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
+        """What to load in place of the path that a teacher's script names."""
+        return submission.find(path)
 
     @abstractmethod
     def load(self, path: str, span: Span | None) -> None:

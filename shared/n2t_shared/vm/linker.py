@@ -49,7 +49,7 @@ class _Linker:
         self.folder = path if os.path.isdir(path) else os.path.dirname(path)
         self.report = report
         self.builtin = builtin
-        self.under_test = [name for name in under_test if name in OS_CLASSES and name not in builtin]
+        self.under_test = [name for name in under_test if name not in builtin]
         self.files: list[VMFile] = []
         self.functions: dict[str, Function] = {}
         self.classes: set[str] = set()

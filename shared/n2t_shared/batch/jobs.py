@@ -1,0 +1,127 @@
+"""One script to run, and how it went."""
+
+import os
+from contextlib import ExitStack, closing
+from time import perf_counter
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
+from n2t_shared.files import files_below, has_extension, require_file
+from n2t_shared.rom_loader import RomLoader
+from n2t_shared.script.comparison import ComparisonFailure
+from n2t_shared.script.language import check, owner
+from n2t_shared.script.parser import Repeat, Script, parse
+from n2t_shared.script.runner import PASSED, Runner, default_compare_file, default_program
+from n2t_shared.simulation.options import RunOptions, show_results
+from n2t_shared.simulation.simulator import Context, Simulator
+from n2t_shared.source import Source, read_source
+
+if TYPE_CHECKING:
+    from n2t_shared.batch.submission import Submission
+
+Verdict = Literal["passed", "ran", "skipped", "failed"]  # ran: it ended well, but compared nothing
+
+
+class Outcome(NamedTuple):
+    path: str
+    submission: str | None
+    verdict: Verdict
+    message: str  # the official closing line, where there is one
+    diagnostics: list[Diagnostic]
+    seconds: float
+
+    @property
+    def reason(self) -> str:
+        if self.verdict != "failed":
+            return "" if self.verdict == "passed" else self.message
+        claim = next(fault.message for fault in self.diagnostics if fault.severity == "error")
+        return f"{self.message}: {claim}" if self.message else claim
+
+
+class Job(NamedTuple):
+    script: Script
+    faults: list[Diagnostic]  # what parsing found
+    submission: "Submission | None" = None  # whose solutions to try, if not those beside the script
+
+    def outcome(
+        self, verdict: Verdict, message: str, diagnostics: list[Diagnostic], seconds: float = 0
+    ) -> Outcome:
+        root = self.submission.root if self.submission else None
+        return Outcome(self.script.source.path, root, verdict, message, diagnostics, seconds)
+
+
+def find_jobs(path: str, tool: str) -> list[Job]:
+    """A script, or those in and below a folder that are not another tool's."""
+    if not os.path.isdir(path):
+        return [_read(require_file(path))]
+    scripts = (found for found in files_below(path) if has_extension(found, ".tst"))
+    return [job for job in map(_read, scripts) if owner(job.script) in (tool, None)]
+
+
+def _read(path: str) -> Job:
+    report = Report()
+    try:
+        return Job(parse(read_source(path), report), report.diagnostics)
+    except OSError as error:
+        return Job(Script(Source(path, ""), []), as_diagnostics(error))
+
+
+def run_job(
+    job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, skip_endless: bool = False
+) -> Outcome:
+    if skip_endless and options.cycles is None and _is_for_watching(job):
+        return job.outcome("skipped", "endless, with no compare file", [])
+    if job.submission and not kind.tries_a_solution(job.script.source.path):
+        return job.outcome("skipped", "it runs only the teacher's own program", [])
+    began, report = perf_counter(), Report()
+    report.extend(job.faults)
+    try:
+        message = _run(job, kind, options, roms, report)
+    except BrokenPipeError:
+        raise
+    except (InputError, OSError) as error:
+        headline = f"Comparison failure at line {error.line}" if isinstance(error, ComparisonFailure) else ""
+        return job.outcome(
+            "failed", headline, [*as_diagnostics(error), *report.diagnostics], perf_counter() - began
+        )
+    return job.outcome(
+        "passed" if message == PASSED else "ran", message, report.diagnostics, perf_counter() - began
+    )
+
+
+def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report) -> str:
+    script, _, submission = job
+    check(script, kind.name, report)
+    report.diagnostics.sort(key=lambda diagnostic: diagnostic.span.start if diagnostic.span else 0)
+    report.stop_on_errors()
+    variables = script.words() | options.variables
+    simulator = kind(Context(report, options.builtin, roms, script.source.path, variables))
+    runner = Runner(script, simulator, options)
+    with ExitStack() as clean_up:
+        if submission:
+            runner.locate = lambda path: simulator.solution(path, submission, clean_up)
+        try:
+            return _run_watched(runner) if options.window or options.terminal else runner.run()
+        finally:
+            if runner.loaded:
+                show_results(simulator, options)
+
+
+def _run_watched(runner: Runner) -> str:
+    from n2t_shared.simulation.live_run import LiveRun, open_display
+
+    display = open_display(runner.script.source.path, runner.options)
+    assert display, "an option asked for it"
+    with closing(display):
+        runner.watch = LiveRun(runner.simulator, display, runner.options._replace(keys=[])).run
+        return runner.run()
+
+
+def programs_of(script: Script, kind: type[Simulator]) -> list[str]:
+    return [*script.files("load"), *script.files("ROM32K")] or [default_program(script, kind)]
+
+
+def _is_for_watching(job: Job) -> bool:
+    script = job.script
+    endless = any(isinstance(step, Repeat) and step.times is None for step in script.steps)
+    return endless and not (job.faults or script.commands("compare-to") or default_compare_file(script))

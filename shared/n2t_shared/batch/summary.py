@@ -1,0 +1,58 @@
+"""Tells how a batch went: what went wrong, then a table."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from n2t_shared.batch.jobs import Outcome
+from n2t_shared.diagnostics import counted
+from n2t_shared.display import Styled, printable, show, show_diagnostics
+from n2t_shared.source import stem_of
+
+STYLES = {"passed": "green", "ran": "", "skipped": "yellow", "failed": "bold red"}
+MOST_NAMED = 8  # failed scripts in a submission's row
+
+
+def show_details(outcome: Outcome) -> None:
+    if outcome.verdict == "failed" and outcome.message:
+        show([(f"{outcome.message}\n", STYLES["failed"])], sys.stderr)
+    show_diagnostics(outcome.diagnostics)
+
+
+def show_summary(outcomes: Sequence[Outcome]) -> None:
+    """A row for each script; for a class, one for each submission, with the details left to the reports."""
+    submissions = by_submission(outcomes)
+    if len(submissions) > 1:
+        rows = list(_submission_rows(submissions))
+    else:
+        for outcome in outcomes:
+            if outcome.verdict == "failed":
+                show([(f"{outcome.path}:\n", "bold")], sys.stderr)
+            show_details(outcome)
+        rows = [(outcome.verdict, outcome.path, outcome.reason) for outcome in outcomes]
+    width = min(70, max(len(printable(name)) for _, name, _ in rows))
+    pieces: list[Styled] = []
+    for verdict, name, remark in rows:
+        line = f"  {name:{width}}  {remark[:160]}".rstrip().replace("\n", "\\n")
+        pieces += [(f"{verdict:7}", STYLES[verdict]), (line + "\n", "")]
+    verdicts = [verdict for verdict, _, _ in rows]
+    totals = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in STYLES if verdict in verdicts)
+    noun = "submission" if len(submissions) > 1 else "script"
+    show([*pieces, (f"{counted(len(rows), noun)}: {totals}\n", "bold")], sys.stdout)
+
+
+def by_submission(outcomes: Sequence[Outcome]) -> dict[str | None, list[Outcome]]:
+    groups: dict[str | None, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.submission, []).append(outcome)
+    return groups
+
+
+def _submission_rows(submissions: dict[str | None, list[Outcome]]) -> Iterator[tuple[str, str, str]]:
+    for root, outcomes in submissions.items():
+        failed = [stem_of(outcome.path) for outcome in outcomes if outcome.verdict == "failed"]
+        count = sum(outcome.verdict != "skipped" for outcome in outcomes)
+        names = ", ".join(failed[:MOST_NAMED]) + (", ..." if len(failed) > MOST_NAMED else "")
+        remark = f"{count - len(failed):{len(str(count))}} of {count}" + (
+            f"  failed: {names}" if failed else ""
+        )
+        yield "failed" if failed else "passed" if count else "skipped", root or "", remark

@@ -1,0 +1,124 @@
+"""--tests, reports, bounds and --watch."""
+
+import json
+import os
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from support.tools import environment, run, write_files
+
+NOT = "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }"
+TEACHER = {
+    "tests/01/Not.tst": "load Not.hdl, output-file Not.out, compare-to Not.cmp, output-list in out;"
+    "set in 0, eval, output; set in 1, eval, output;",
+    "tests/01/Not.cmp": "|in |out|\n| 0 | 1 |\n| 1 | 0 |\n",
+    "tests/01/Not.hdl": NOT,
+}
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def grade(tool, folder, *options, status=1):
+    students = sorted(path.relative_to(folder) for path in folder.glob("class/*"))
+    before = snapshot(folder)
+    result = run(tool, "--tests", "tests", *students, "--json", "r.json", *options, cwd=folder, status=status)
+    assert {path: data for path, data in snapshot(folder).items() if path.parent != folder} == before
+    results = json.loads((folder / "r.json").read_text())["results"]
+    return result.stdout, {os.path.basename(row["submission"]): row["reason"] for row in results}
+
+
+def test_a_class_is_graded_by_the_teachers_files_alone(tmp_path):
+    wrong = NOT.replace("b=in", "b=false")
+    students = {
+        "class/flat/Not.hdl": NOT,
+        "class/deep/projects/1/Not.hdl": NOT,
+        "class/deep/old/Not.hdl": wrong,
+        "class/wrong/01/Not.hdl": wrong,
+        "class/wrong/01/Not.cmp": "|in |out|\n| 0 | 1 |\n| 1 | 1 |\n",
+        "class/empty/notes.txt": "",
+        "class/two/a/Not.hdl": NOT,
+        "class/two/b/Not.hdl": wrong,
+        "class/builtin/Not.hdl": "CHIP Not { IN in; OUT out; BUILTIN Not; }",
+        "class/<&>/Not.hdl": "CHIP Not { \x1b]]> }",
+    }
+    if os.name != "posix":
+        del students["class/<&>/Not.hdl"]
+    table, reasons = grade("HardwareSimulator", write_files(tmp_path, TEACHER | students), "--junit", "r.xml")
+    assert sorted(name for name, reason in reasons.items() if not reason) == ["deep", "flat"]
+    assert reasons["wrong"] == "Comparison failure at line 3: 'out' is 1, but should be 0"
+    assert "there is no Not.hdl" in reasons["empty"] and "several" in reasons["two"]
+    assert "BUILTIN" in reasons["builtin"]
+    assert table.splitlines()[-1] == f"{len(reasons)} submissions: 2 passed, {len(reasons) - 2} failed"
+    report = ElementTree.parse(tmp_path / "r.xml").getroot()
+    assert (int(report.get("tests")), len(report.findall(".//failure"))) == (len(reasons), len(reasons) - 2)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_link_to_anothers_solution_is_no_solution(tmp_path):
+    write_files(tmp_path, TEACHER | {"class/a/Not.hdl": NOT, "class/b/x": "", "class/c/x": ""})
+    (tmp_path / "class/b/Not.hdl").symlink_to("../a/Not.hdl")
+    (tmp_path / "class/c/Not.hdl").symlink_to("../../tests/01/Not.hdl")
+    assert [bool(reason) for reason in grade("HardwareSimulator", tmp_path)[1].values()] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_a_run_that_takes_too_long_costs_only_its_own_row(tmp_path):
+    files = {
+        "tests/P.tst": "load P.asm, output-list RAM[0]%D0.1.0; repeat 999999999999999 { ticktock; } output;",
+        "tests/P.cmp": "|R|\n|1|",
+        "class/a/P.asm": "(L)\n@1\nM=M+1\n@L\n0;JMP",
+        "class/b/P.asm": "@0\nM=1",
+        "class/c/P.asm": "@0\nM=2",
+    }
+    _, reasons = grade("CPUEmulator", write_files(tmp_path, files), "--timeout", "3")
+    assert (
+        "had not ended after 3 s" in reasons["a"]
+        and reasons["b"] == ""
+        and "does not assemble" in reasons["c"]
+    )
+
+
+def test_one_os_class_is_tried_with_the_teachers_program_and_the_supplied_rest(tmp_path):
+    main = "class Main { function void main() { do Memory.poke(8000, %s); return; } }"
+    array = "class Array { function Array new(int size) { return %s; } method void dispose() { return; } }"
+    files = {
+        "tests/ArrayTest/ArrayTest.tst": "load, output-list RAM[8000]%D0.4.0; repeat 9999 {vmstep;} output;",
+        "tests/ArrayTest/ArrayTest.cmp": "|RAM[|\n|9000|",
+        "tests/ArrayTest/Main.jack": main % "Array.new(1)",
+        "tests/ArrayTest/Array.jack": array % 9000,
+        "class/a/12/Array.jack": array % 9000,
+        "class/a/12/Memory.jack": "not even Jack",
+        "class/b/Array.jack": array % 9001,
+        "class/b/Main.jack": main % 9000,
+        "class/c/Math.jack": "",
+    }
+    _, reasons = grade("VMEmulator", write_files(tmp_path, files))
+    assert reasons["a"] == "" and "9001" in reasons["b"] and "there is no Array.jack" in reasons["c"]
+
+
+def test_scripts_in_other_processes_take_turns_at_one_output_file(tmp_path):
+    script = "load P.asm, output-file same.out, output-list D%D0.1.0; set D {}, output;"
+    write_files(tmp_path, {"P.asm": "", **{f"{number}.tst": script.format(number) for number in range(6)}})
+    assert "6 scripts: 6 ran" in run("CPUEmulator", tmp_path, "--timeout", "60").stdout
+    assert (tmp_path / "same.out").read_text() == "|D|\n|5|\n"
+
+
+def test_watch_runs_again_when_a_file_is_saved(tmp_path):
+    write_files(tmp_path, TEACHER)
+    command = ["HardwareSimulator", "tests/01/Not.tst", "--watch"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment(), **pipes) as process:
+        try:
+            assert "successfully" in process.stdout.readline()
+            assert "Watching" in process.stdout.readline()
+            write_files(tmp_path, {"tests/01/Not.hdl": NOT.replace("b=in", "b=false")})
+            assert "Comparison failure at line 3" in process.stdout.readline()
+        finally:
+            process.kill()
