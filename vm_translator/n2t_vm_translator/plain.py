@@ -9,11 +9,11 @@ from collections import Counter
 from n2t_shared.hack import STACK, TEMP
 from n2t_shared.vm.commands import Command, Function, Program
 from n2t_shared.vm.linker import BOOT
+from n2t_shared.vm.symbols import escaped, static_symbol
 from n2t_vm_translator.limits import check_rom, check_statics
 from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, call_routine
 from n2t_vm_translator.supplied import DELAY, delay_code
-from n2t_vm_translator.symbols import escaped, static_symbol
 
 BASES = {"local": "LCL", "argument": "ARG", "this": "THIS", "that": "THAT"}
 ARITHMETIC = {

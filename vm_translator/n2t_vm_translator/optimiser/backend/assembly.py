@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from n2t_shared.vm.symbols import escaped
 from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
@@ -9,7 +10,6 @@ from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections
 from n2t_vm_translator.optimiser.backend.expressions import SCRATCH
 from n2t_vm_translator.optimiser.backend.peephole import peephole
 from n2t_vm_translator.optimiser.backend.procedures import procedure_lines
-from n2t_vm_translator.symbols import escaped
 
 
 def instructions(procedures: ir.Procedures, first_free: int) -> tuple[Sections, int]:

@@ -9,6 +9,7 @@ from itertools import count, pairwise, zip_longest
 from typing import NamedTuple
 
 from n2t_shared.source import Span
+from n2t_shared.vm.symbols import escaped
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
@@ -19,7 +20,6 @@ from n2t_vm_translator.optimiser.backend.expressions import NOTHING, SCRATCH, Co
 from n2t_vm_translator.optimiser.backend.layout import layout
 from n2t_vm_translator.optimiser.backend.statements import after_loading, assignment
 from n2t_vm_translator.supplied import delay_code
-from n2t_vm_translator.symbols import escaped
 
 FETCH = "$fetch"
 OPPOSITES = {"JLT": "JGE", "JGT": "JLE", "JEQ": "JNE", "JNE": "JEQ"}
