@@ -172,7 +172,8 @@ SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"
     ("code", "result", "reason"),
     [
         pytest.param(
-            "function Sys.init 1\nlabel MORE\npush constant 7\npush local 0\npush constant 1\nadd\npop local 0\n"
+            "function Sys.init 1\nlabel MORE\npush constant 7\n"
+            "push local 0\npush constant 1\nadd\npop local 0\n"
             f"push local 0\npush constant 3\nlt\nif-goto MORE\nadd\nadd\n{SHOW}",
             21,
             "depth of the stack",

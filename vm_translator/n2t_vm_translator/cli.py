@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 from itertools import count
 
-from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.command_line import new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension, write_whole
 from n2t_shared.source_map import write_output
@@ -30,15 +30,21 @@ def main() -> int:
     goals = parser.add_mutually_exclusive_group()
     goals.add_argument("-O", dest="goal", action="store_const", const="speed", help="optimise for speed")
     goals.add_argument("-Os", dest="goal", action="store_const", const="size", help="optimise for size")
+    goals.add_argument("--no-link", action="store_true", help="translate a part: no bootstrap, no OS")
+    parser.add_argument(
+        "--symbols-in", metavar="FILE", help="with --no-link: the Assembler's, of other parts"
+    )
     parser.add_argument("--dump", metavar="DIR", help="write the optimiser's IR here, after each pass")
 
     def command(arguments: Namespace, report: Report) -> None:
         if arguments.dump and not arguments.goal:
             parser.error("--dump needs -O or -Os")
+        if arguments.symbols_in and not arguments.no_link:
+            parser.error("--symbols-in needs --no-link")
         _translate(arguments, report)
 
     gc.disable()  # a run makes many small objects, and no cycles worth finding
-    return run_command(parser, command)
+    return run_or_serve(parser, command)
 
 
 def _translate(arguments: Namespace, report: Report) -> None:
@@ -47,9 +53,15 @@ def _translate(arguments: Namespace, report: Report) -> None:
     if os.path.isdir(path) and not files_in(path, ".vm"):
         link(path, report)  # stops, and knows best why; an .asm file there is not ours to discard
     with building(output, find_inputs(path, ".vm")):
-        program = with_timed_wait(link(path, report))
-        listing = _optimised(program, arguments, report) if arguments.goal else plain.translate(program)
-        write_output(output, listing.text, listing.origins if arguments.map else None)
+        if arguments.no_link:
+            from n2t_vm_translator.unlinked import translate_part
+
+            listing = translate_part(path, arguments.symbols_in, report)
+        else:
+            program = with_timed_wait(link(path, report))
+            listing = _optimised(program, arguments, report) if arguments.goal else plain.translate(program)
+        origins = listing.origins if arguments.map else None
+        write_output(output, listing.text, origins, standard_mapping=listing.is_standard)
 
 
 def _optimised(program: Program, arguments: Namespace, report: Report) -> Listing:

@@ -12,6 +12,7 @@ class Listing:
         self.origins: list[Span | None] = []
         self.sizes: Counter[str] = Counter()  # ROM words, by the part of the program that needs them
         self.part = ""
+        self.is_standard = False  # it keeps the book's stack and frames, so a debugger can read them
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ command has just made stays in D, to be stored on the stack only if the next com
 """
 
 from collections import Counter
+from collections.abc import Container
 
 from n2t_shared.hack import STACK, TEMP
 from n2t_shared.vm.commands import Command, Function, Program
@@ -29,8 +30,11 @@ NEAR_FOR_PUSH = 2
 NEAR_FOR_POP = 7
 
 
-def translate(program: Program, could_optimise: bool = True) -> Listing:
-    writer = _CodeWriter(program)
+def translate(
+    program: Program, could_optimise: bool = True, resident: Container[str] | None = None
+) -> Listing:
+    """Given the labels that are `resident`, the program is only a part, and may call what it lacks."""
+    writer = _CodeWriter(program, resident)
     if program.boots:
         writer.write_bootstrap()
     for file in program.files:
@@ -49,9 +53,11 @@ def translate(program: Program, could_optimise: bool = True) -> Listing:
 
 
 class _CodeWriter:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, resident: Container[str] | None) -> None:
         self.defined = program.functions
+        self.resident = resident
         self.listing = Listing()
+        self.listing.is_standard = True
         self.statics: set[tuple[str, int]] = set()
         self.routines: dict[str, tuple[str, str]] = {}  # those used so far
         self.top_is_in_d = False
@@ -81,6 +87,8 @@ class _CodeWriter:
         self.listing.comment("The program has ended")
         self.listing.add(["($end)", "@$end", "0;JMP"])
         for label, (purpose, code) in self.routines.items():
+            if label in (self.resident or ()):
+                continue
             self.listing.comment("")
             self.listing.comment(f"{label} {purpose}")
             self.listing.add([f"({label})", *code.split()])
@@ -108,8 +116,8 @@ class _CodeWriter:
                 return self._take_top() + f"@{self.scope}${escaped(name)} D;JNE"
             case "function":
                 return f"({self.scope}) " + _push_zeros(number)
-            case "call" if name not in self.defined:  # the linker has shown that it is never reached
-                return self._store_top() + "@$end 0;JMP"
+            case "call" if name not in self.defined and self.resident is None:
+                return self._store_top() + "@$end 0;JMP"  # the linker has shown that it is never reached
             case "call":
                 return self._store_top() + self._call(name, number)
             case "return":

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from n2t_shared.hack import signed
-from n2t_vm_translator.optimiser.ir import Binary, Expression, Unary, nodes, with_children
+from n2t_vm_translator.optimiser.ir import Binary, Expression, Load, Unary, nodes, with_children
 
 SMALLEST, LARGEST = -32768, 32767
 COMPARISONS = ("eq", "lt")
@@ -104,7 +104,7 @@ def _sum(expression: Expression) -> Expression:
     factors: dict[Expression, int] = {}
     constant = signed(_collect(expression, 1, factors))
     terms = [_term(atom, signed(factor)) for atom, factor in factors.items() if signed(factor)]
-    terms.sort(key=lambda term: (isinstance(term[0], str), term[1]))
+    terms.sort(key=lambda term: (_cheapness(term[0]), term[1]))
     if not terms:
         return constant
     first_positive = next((term for term in terms[:2] if not term[1]), None)
@@ -119,6 +119,13 @@ def _sum(expression: Expression) -> Expression:
     for term, is_negative in terms:
         total = Binary("sub" if is_negative else "add", total, term)
     return Binary("add", total, constant) if constant else total
+
+
+def _cheapness(term: Expression) -> int:
+    """A variable, or a word near where one points, can be added without putting the sum so far aside."""
+    if isinstance(term, Load):
+        return isinstance(split_constant(term.address)[0], str | int)
+    return 2 * isinstance(term, str)
 
 
 def _collect(expression: Expression, factor: int, factors: dict[Expression, int]) -> int:

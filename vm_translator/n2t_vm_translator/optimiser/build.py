@@ -51,7 +51,7 @@ def optimise(program: Program, for_size: bool, report: Report, observer: Observe
         if total_words(sections) <= ROM_SIZE:
             break
     listing = as_listing(sections)
-    check_rom(listing.sizes, "all code is as small as it can be made; VMEmulator runs programs of any size")
+    check_rom(listing.sizes, "the code is as small as it can be made; try VMEmulator, which has no ROM")
     if wanted > ROM_SIZE and not for_size:
         report.warning(
             f"the fastest code would need {wanted:,} words of ROM, so the code that runs least was made "

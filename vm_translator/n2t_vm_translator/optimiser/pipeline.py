@@ -63,6 +63,7 @@ class _Pipeline:
         self.observer = observer
         self.arithmetic = lifted.arithmetic
         self.constants = ConstantPropagation()
+        self.settled: dict[tuple[object, str], ir.Procedure] = {}  # what a pass has found nothing to do in
 
     def prepare(self) -> None:
         """All that makes a program both smaller and faster."""
@@ -131,7 +132,12 @@ class _Pipeline:
         *more: More.args,
         **named: More.kwargs,
     ) -> None:
-        self.procedures = {
-            name: step(procedure, *more, **named) for name, procedure in self.procedures.items()
-        }
+        results = {}
+        for name, procedure in self.procedures.items():
+            if self.settled.get((step, name)) != procedure:
+                procedure, before = step(procedure, *more, **named), procedure
+                if procedure == before:
+                    self.settled[step, name] = procedure
+            results[name] = procedure
+        self.procedures = results
         self.observer(step.__name__, self.procedures)

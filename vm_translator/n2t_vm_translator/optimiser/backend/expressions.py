@@ -126,6 +126,11 @@ def _combined(op: str, left: ir.Expression, right: ir.Expression, held: Held, de
         if way := operand(second):
             yield Way(into("D", first, held, depth) + way.code, comp.format(way.comp), way.cell)
     if not (_is_near(left) or _is_near(right)):
+        match left:  # with the costly operand first, the others need no scratch cell
+            case ir.Binary(inner, first, second) if (
+                inner == op != "sub" and _is_near(first) and _is_near(second)
+            ):
+                yield from _combined(op, ir.Binary(op, right, first), second, held, depth)
         for first, second, comp in ((left, right, backward), (right, left, forward)):
             kept = (*into("D", first, held, depth), scratch(depth), "M=D")
             yield Way((*kept, *into("D", second, NOTHING, depth + 1), scratch(depth)), comp.format("M"))

@@ -42,8 +42,11 @@ def _is_cell(text: str) -> bool:
 
 def _pointing(lines: list[Line], start: int) -> tuple[int, int]:
     """How many instructions follow the pointer in M, and to what offset."""
-    if lines[start].text not in POINTS:
-        return 0, 0
+    match [line.text for line in lines[start : start + 3]]:
+        case ["D=M", offset, "A=D+A"] if offset[1:].isdigit():  # D is only a means here; nothing reads it
+            return 3, int(offset[1:])
+        case [first, *_] if first not in POINTS:
+            return 0, 0
     end = start + 1
     while lines[end].text in STEPS:
         end += 1
