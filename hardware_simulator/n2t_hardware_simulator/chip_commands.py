@@ -28,12 +28,14 @@ def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> 
         arguments.rom or options.cycles is not None or options.variables or options.screenshot or is_watched
     ):
         report.extend(doubts(chip, chip.outputs, chip.parts) if chip.span else ())
-        hint = "; give it a program to run with --rom F.hack" if "ROM32K" in simulator.states else ""
+        hint = (
+            "; give it a program to run with --rom F.hack" if "ROM32K" in simulator.variables.states else ""
+        )
         _print([f"{arguments.paths[0]}: no errors in {counted(len(chip.parts), 'part')}{hint}"])
         return
     if options.screenshot or is_watched:
-        simulator.cells_of("Screen", None)
-    elif not arguments.rom or "Screen" not in simulator.states:
+        simulator.variables.cells_of("Screen", None)
+    elif not arguments.rom or "Screen" not in simulator.variables.states:
         cycles = 0 if options.cycles is None and not arguments.rom else options.cycles
         options = options._replace(headless=True, cycles=cycles)
     run_program(simulator, os.path.basename(arguments.rom or arguments.paths[0]), options)

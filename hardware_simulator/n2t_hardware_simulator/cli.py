@@ -2,23 +2,26 @@
 
 import gc
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from functools import partial
 
 from n2t_hardware_simulator.simulator import HardwareSimulator
-from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.command_line import FAILED, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import has_extension
 from n2t_shared.simulation.command import simulate
-from n2t_shared.simulation.options import add_run_options
+from n2t_shared.simulation.options import add_run_options, run_options
 
 _EXAMPLES = """\
   HardwareSimulator ALU.tst                        run one script
   HardwareSimulator projects --keys K,Y            run every hardware script in and below a folder
+  HardwareSimulator 02 --parts 01                  build on your own chips from an earlier project
   HardwareSimulator ALU.hdl --prove                check all 2^38 inputs against the book
   HardwareSimulator Computer.hdl --rom Pong.hack   play a game on your own gates
   HardwareSimulator CPU.hdl --schematic CPU.svg    draw a chip"""
 _VIEWS = ("table", "stats", "schematic", "verilog")
+_RECORDINGS = ("vcd", "timing")
+_BATCH = ("tests", "junit", "json", "timeout")
 
 
 def main() -> int:
@@ -29,6 +32,7 @@ def main() -> int:
         "paths", metavar="PATH", nargs="+", help="a .tst script, a folder to search for them, or an .hdl file"
     )
     add("--rom", metavar="F.hack", help="a .hack or .asm program to put into the chip's ROM32K")
+    add("--parts", metavar="DIR", action="append", help="also look for parts here, before the built-ins")
     add_run_options(parser, HardwareSimulator, "chips to take from the built-ins, whatever the folder has")
     add = parser.add_argument_group("looking at a chip").add_argument
     add("--prove", action="store_true", help="check a chip, or a folder's, against the book for all inputs")
@@ -45,34 +49,45 @@ def main() -> int:
 
 
 def _run(parser: ArgumentParser, arguments: Namespace, report: Report) -> int:
-    HardwareSimulator.workbench = workbench = Workbench(arguments.builtin)
     arguments.table |= bool(arguments.vary)
-    views = [view for view in _VIEWS if getattr(arguments, view)]
-    recorded = bool(arguments.vcd or arguments.timing)
+    arguments.prove |= bool(arguments.against)
     is_chip = len(arguments.paths) == 1 and has_extension(arguments.paths[0], ".hdl")
-    if arguments.prove or arguments.against:
-        if views or recorded or arguments.rom:
-            parser.error("--prove goes with no other option than --against and --builtin")
+    _check_usage(parser, arguments, is_chip)
+    HardwareSimulator.set_up(run_options(arguments))
+    if arguments.watch or not (is_chip or arguments.prove or _given(arguments, _RECORDINGS)):
+        return simulate(parser, arguments, report, HardwareSimulator)  # --watch runs the command anew
+    if arguments.prove:
         from n2t_hardware_simulator.proof.command import prove
 
-        return 0 if prove(arguments.paths, arguments.against, workbench) else FAILED
-    if not is_chip and (views or arguments.rom):
-        parser.error(f"--{[*views, 'rom'][0]} takes one .hdl file")
-    if not is_chip and not recorded:
-        return simulate(parser, arguments, report, HardwareSimulator)
+        return 0 if prove(arguments.paths, arguments.against, HardwareSimulator.workbench) else FAILED
     from n2t_hardware_simulator import chip_commands
 
-    if recorded:
-        if views or len(arguments.paths) > 1 or not has_extension(arguments.paths[0], ".tst", ".hdl"):
-            parser.error("--vcd and --timing take one script, or one .hdl file with --cycles")
-        if is_chip and arguments.cycles is None:
-            parser.error("--vcd and --timing need --cycles N when there is no script")
+    if _given(arguments, _RECORDINGS):
         with chip_commands.recording(arguments) as kind:
             if not is_chip:
                 return simulate(parser, arguments, report, kind)
             chip_commands.run(kind, arguments, report)
-    elif views:
+    elif _given(arguments, _VIEWS):
         chip_commands.look_at(arguments, report)
     else:
         chip_commands.run(HardwareSimulator, arguments, report)
     return 0
+
+
+def _check_usage(parser: ArgumentParser, arguments: Namespace, is_chip: bool) -> None:
+    kinds = [
+        given[0] for kind in (["prove"], _VIEWS, _RECORDINGS, _BATCH) if (given := _given(arguments, kind))
+    ]
+    if len(kinds) > 1:
+        parser.error(f"{kinds[0]} does not go with {kinds[1]}")
+    if not is_chip and (given := _given(arguments, (*_VIEWS, "rom"))):
+        parser.error(f"{given[0]} takes one .hdl file")
+    if is_chip and (given := _given(arguments, _BATCH)):
+        parser.error(f"{given[0]} is for scripts")
+    is_script = len(arguments.paths) == 1 and has_extension(arguments.paths[0], ".tst")
+    if (given := _given(arguments, _RECORDINGS)) and not (is_script or (is_chip and arguments.cycles)):
+        parser.error(f"{given[0]} takes one script, or one .hdl file with --cycles")
+
+
+def _given(arguments: Namespace, options: Iterable[str]) -> list[str]:
+    return [f"--{option}" for option in options if getattr(arguments, option)]

@@ -101,6 +101,26 @@ def test_keys_go_down_while_a_loop_waits(outputs, tmp_path):
     assert outputs("Memory", "out Keyboard[]", commands, "--keys", "K") == [(75, 75), (0, 0)]
 
 
+@pytest.mark.parametrize(
+    ("condition", "stop"),
+    [
+        ("out <> 30001", 30001),
+        ("PC[] < 20000", 20000),
+        ("PC[] >= 0", -32768),
+        ("count <= 9000", 9001),
+        ("out[14] = 0", 16384),
+        ("next > -1", 32767),
+        ("5000 > out", 5000),
+    ],
+)
+def test_a_long_while_stops_on_the_exact_cycle(condition, stop, outputs, tmp_path):
+    counter = chip("X", "go", "out[16]", "PC(inc=go, out=out, out=count); Inc16(in=count, out=next);")
+    write_chips(tmp_path, {"X": counter})
+    commands = f"set go 1, while {condition} {{tick, tock;}} output; repeat 65536 {{tick, tock;}} output;"
+
+    assert outputs("X", "out", commands) == [(stop,), (stop,)]
+
+
 def test_a_fault_deep_in_a_large_ram_stays(outputs, tmp_path):
     write_chips(tmp_path, SOLVED | {"RAM64": changed("RAM64", "load=load3", "load=load2")})
     commands = "set address 4112, set in 6, set load 1, tick, tock, set address 4120, eval, output;"

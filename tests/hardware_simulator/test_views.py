@@ -108,6 +108,21 @@ def test_an_output_never_replaces_a_source(option, simulate, tmp_path):
     assert (tmp_path / "Not.hdl").read_text() == SOLVED["Not"]
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "And.hdl --prove --table",
+        "T.tst --stats",
+        "And.hdl --vcd a.vcd",
+        "And.hdl --junit j.xml",
+        "T.tst --rom P.hack",
+    ],
+)
+def test_options_that_do_not_go_together(arguments, simulate):
+    with pytest.raises(SystemExit, match="2"):
+        simulate(*arguments.split())
+
+
 def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
     parts = (
         "Or8Way(in[0]=reg, in[2..3]=true, in[4..5]=a-b[1..2], out=wire); Bit(in=wire, load=clk, out=out[1]);"

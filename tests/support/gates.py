@@ -1,4 +1,4 @@
-"""A naive simulator, to hold the real one against: every Nand and DFF, one bit at a time. It shares no code."""
+"""A naive simulator to hold the real one against: every Nand and DFF, one bit at a time."""
 
 import re
 from graphlib import TopologicalSorter

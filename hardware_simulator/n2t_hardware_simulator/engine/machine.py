@@ -4,11 +4,13 @@ from n2t_hardware_simulator.engine.circuit import Circuit
 from n2t_hardware_simulator.engine.routines import (
     KEY_NOTICED,
     LANDMARK_REACHED,
+    PROBE_OUT_OF_RANGE,
     PROGRAM_ENDED,
     RUN,
     WATCH,
     WRITE_CELLS,
     Layout,
+    Probe,
 )
 from n2t_hardware_simulator.engine.tiers import Tiers
 from n2t_hardware_simulator.hdl.chip import bit_mask
@@ -31,7 +33,7 @@ class Machine:
         self.latched_registers = self.cells[:0]
         self.latched_addresses: dict[int, int] = {}  # by memory
         self.program_length = WORD_MASK
-        self.cells[self.layout.clock] = WORD_MASK
+        self.cells[self.layout.clock] = self.cells[self.layout.range_span] = WORD_MASK
         self.evaluate()
 
     @property
@@ -112,6 +114,17 @@ class Machine:
         self.evaluate()
         return status
 
+    def run_while(self, probe: Probe, first: int, last: int, cycles: int) -> None:
+        """Run until the chip idles, or a probe leaves first..last, which may wrap round."""
+        layout, program_length, self.program_length = self.layout, self.program_length, WORD_MASK
+        self.tiers.watch(probe)
+        self.cells[layout.range_start], self.cells[layout.range_span] = (
+            first & WORD_MASK,
+            last - first & WORD_MASK,
+        )
+        self.run(cycles, stop_at_key_read=False, stop_when_idle=True)
+        self.cells[layout.range_span], self.program_length = WORD_MASK, program_length
+
     def _run(self, entry: int, most: int, end: int) -> int:
         reason, cycles = self.tiers.run(entry, min(most, end - self.time))
         self.time += cycles
@@ -130,4 +143,4 @@ class Machine:
         return "running"
 
 
-_STOPS: dict[int, Status] = {PROGRAM_ENDED: "halted", KEY_NOTICED: "key read"}
+_STOPS: dict[int, Status] = {PROGRAM_ENDED: "halted", PROBE_OUT_OF_RANGE: "halted", KEY_NOTICED: "key read"}

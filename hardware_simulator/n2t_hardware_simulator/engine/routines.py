@@ -2,22 +2,32 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, count
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, KEY, READ, REGISTER, Circuit, Instance, Logic
 from n2t_hardware_simulator.engine.pieces import in_pieces
-from n2t_shared.codegen.ir import FALSE, Bail, If, Load, Repeat, Routine, Store, Value
+from n2t_shared.codegen.ir import FALSE, TRUE, Bail, If, Load, Repeat, Routine, Store, Value
 from n2t_shared.hack import LARGEST_CONSTANT
 
 EVALUATE, RUN, WATCH = ENTRIES = range(3)
-EVALUATED, PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED = range(2, 6)  # why a routine stops with fuel left
+# Why a routine stops with fuel left.
+EVALUATED, PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED, PROBE_OUT_OF_RANGE = range(2, 7)
 SPARE_CELLS = 8  # for each operation, register and memory: more than the nodes that lowering makes of one
 WRITE_CELLS = 3  # a memory's address, the word to write, and load
+
+
+class Probe(NamedTuple):
+    """Some bits of a pin or of a word of state."""
+
+    cell: int
+    low: int
+    width: int
 
 
 class Layout:
     """The first cell of each group. Those from `registers` on are all that the chip remembers."""
 
-    clock, key, program_length, heeds_key, key_was_noticed, inputs = range(6)
+    clock, key, program_length, heeds_key, key_was_noticed, range_start, range_span, inputs = range(8)
 
     def __init__(self, circuit: Circuit) -> None:
         registers = len(circuit.registers)
@@ -80,11 +90,13 @@ class _Lowering(Logic):
         return self.loaded[address]
 
 
-def routines(circuit: Circuit, layout: Layout, entry: int) -> Iterator[Routine]:
+def routines(circuit: Circuit, layout: Layout, entry: int, probe: Probe | None) -> Iterator[Routine]:
     code = _Lowering(circuit, layout)
     if entry == EVALUATE:
         _evaluate(code)
     else:
+        if probe:
+            _leave_if_out_of_range(code, probe)
         _cycle(code, entry)
     return in_pieces(code.code, count(entry, len(ENTRIES)), layout.spare)
 
@@ -99,6 +111,19 @@ def _evaluate(code: _Lowering) -> None:
     code.store(layout.next_registers, chip.next_registers())
     code.store(layout.writes, (word for m in chip.memories() for word in (m.address, m.written, m.load)))
     code.code.append(Bail(FALSE, 0, EVALUATED))
+
+
+def _leave_if_out_of_range(code: _Lowering, probe: Probe) -> None:
+    """Pins are not stored while cycles run, so one is computed as the last tock would have left it."""
+    circuit, layout = code.circuit, code.layout
+    if layout.outputs <= probe.cell < layout.next_registers:
+        pins = [*((output, 0) for output in circuit.outputs), *circuit.internals.values()]
+        word, low = pins[probe.cell - layout.outputs]
+        word = code.shift(code.instance(clock=TRUE).value(word), low)
+    else:
+        word = code.cell(probe.cell)
+    distance = code.sub(code.low(code.shift(word, probe.low), probe.width), code.cell(layout.range_start))
+    code.leave_if("below", code.cell(layout.range_span), distance, PROBE_OUT_OF_RANGE)
 
 
 def _cycle(code: _Lowering, entry: int) -> None:

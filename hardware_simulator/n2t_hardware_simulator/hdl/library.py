@@ -1,7 +1,7 @@
 """The chips of one folder: finds each one's file or built-in, and checks it once."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, PRIMITIVES, WEB_IDE_ONLY, builtin_chip
@@ -18,24 +18,26 @@ MOST_PARTS = 100_000_000  # at any depth; the whole computer, down to Nand and D
 class _File(NamedTuple):
     chip: Chip | None
     diagnostics: list[Diagnostic]
-    uses: list[str]  # the folder's own chips
+    uses: list[str]  # the chips that have files
     builtin: Name | None  # the word after BUILTIN, if it has that for a body
 
 
 class Library:
-    def __init__(self, folder: str, builtin: Collection[str] = ()) -> None:
-        """`builtin` names the chips to take from us, whatever the folder has."""
+    def __init__(self, folder: str, builtin: Collection[str], searched: Mapping[str, str]) -> None:
+        """`builtin` names the chips to take from us. `searched` has the files of parts from elsewhere."""
         for name in builtin:
             if name not in BUILTINS:
                 raise SourceError(
                     f"--builtin: there is no built-in {name}", hint=did_you_mean(name, BUILTINS)
                 )
-        self.folder = folder
         names = sorted(os.listdir(folder or os.curdir)) if os.path.isdir(folder or os.curdir) else []
         files = [name for name in names if name.lower().endswith(".hdl")]
         # Names are matched here, not by the file system, so that letter case counts on every system.
         self.own = {name[:-4] for name in files if name.endswith(".hdl")} - set(builtin)
         self.spellings = {name[:-4].lower(): name for name in files}
+        self.paths = {name: path for name, path in searched.items() if name not in builtin}
+        self.paths |= {name: os.path.join(folder, f"{name}.hdl") for name in self.own}
+        self.part_spellings = {name.lower(): path for name, path in searched.items()} | self.spellings
         self.builtin = builtin
         self.files: dict[str, _File] = {}
 
@@ -103,7 +105,7 @@ class Library:
     def _read(self, name: str) -> tuple[Definition | None, Report, list[str]]:
         report = Report()
         try:
-            definition = parse(read_source(os.path.join(self.folder, f"{name}.hdl")), report)
+            definition = parse(read_source(self.paths[name]), report)
         except OSError as error:
             report.extend(as_diagnostics(error))
             definition = None
@@ -114,7 +116,7 @@ class Library:
 
     def _uses(self, definition: Definition | None) -> list[str]:
         names = dict.fromkeys(part.name.text for part in definition.parts) if definition else ()
-        return [name for name in names if name in self.own]
+        return [name for name in names if name in self.paths]
 
     def _checked(self, definition: Definition | None, report: Report, open_files: Collection[str]) -> _File:
         chip, uses = None, self._uses(definition)
@@ -135,11 +137,11 @@ class Library:
             claim = f"chip {circle[0]} is built from itself: {' -> '.join(circle)}"
             report.error(claim, span, "build each chip from simpler ones")
             return None
-        if name in self.own:
+        if name in self.paths:
             return self.files[name].chip
-        other = None if name in self.builtin else self.spellings.get(name.lower())
+        other = None if name in self.builtin else self.part_spellings.get(name.lower())
         if name not in BUILTINS:
-            hint = did_you_mean(name, [*self.own, *BUILTINS]) or f"write {name}.hdl in this folder"
+            hint = did_you_mean(name, [*self.paths, *BUILTINS]) or f"write {name}.hdl in this folder"
             report.error(f"there is no chip {name}", span, hint)
             return None
         if other:

@@ -15,7 +15,7 @@ MOST_VALUES = 5_000_000  # steps times signals
 class Signal(NamedTuple):
     name: str
     width: int
-    kind: str  # in, out, internal or state
+    is_state: bool  # a part's word, as in PC[], and not a pin
     cell: int
 
 
@@ -38,13 +38,9 @@ class RecordingSimulator(HardwareSimulator):
     def load(self, path: str, span: Span | None) -> None:
         super().load(path, span)
         chip = self.chip
-        kinds = dict.fromkeys(chip.inputs, "in") | dict.fromkeys(chip.outputs, "out")
-        signals = [
-            Signal(pin, n, kinds.get(pin, "internal"), self.pin_cells[pin]) for pin, n in self.pins.items()
-        ]
-        signals += [
-            Signal(name, 16, "state", at[0]) for name, at in self.states.items() if name and len(at) == 1
-        ]
+        pins, states = self.variables.pins.items(), self.variables.states.items()
+        signals = [Signal(name, pin.width, False, pin.cell) for name, pin in pins]
+        signals += [Signal(name, 16, True, cells[0]) for name, cells in states if len(cells) == 1]
         self.recording = Recording(chip.name, chip.is_clocked, signals, [])
         self.recordings.append(self.recording)
         self.steps_left = MOST_VALUES // max(len(signals), 10)
@@ -62,6 +58,10 @@ class RecordingSimulator(HardwareSimulator):
                 self._recorded(edge)
             cycles -= 1
         return super().advance(cycles, stop_when_idle=stop_when_idle) if cycles else "running"
+
+    def advance_while(self, left: Word, op: str, right: Word, cycles: int) -> None:
+        if not self.steps_left:
+            super().advance_while(left, op, right, cycles)
 
     def _recorded(self, action: Callable[[], object]) -> None:
         action()

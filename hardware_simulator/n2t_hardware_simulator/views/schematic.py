@@ -11,11 +11,12 @@ from pygraphviz import AGraph
 from n2t_hardware_simulator.hdl.chip import Chip, Connection, Part, bus_name
 from n2t_shared.diagnostics import SourceError
 
-MOST_CONNECTIONS = 1500  # laying out more takes minutes, and nobody could read it
+MOST_CONNECTIONS = 1000  # laying out more can take minutes, and nobody could read it
 _BUS, _BIT, _UNCONNECTED = "#1f5fa8", "#444444", "#999999"
 _INPUT, _OUTPUT, _PART, _CLOCKED_PART = "#dff2dc", "#f9dede", "#eef3fa", "#fde9c8"
 _BOX = 'border="1" cellborder="0" cellspacing="0" cellpadding="3" style="rounded"'
 _STYLE = """
+graph [nslimit=2, mclimit=0.5, searchsize=5];
 graph [rankdir=LR, nodesep=0.2, ranksep=0.7, pad=0.3, fontname="Helvetica", fontsize=18, labelloc=t];
 node [fontname="Helvetica", fontsize=11, shape=plain];
 edge [fontname="Helvetica", fontsize=10, arrowsize=0.5];

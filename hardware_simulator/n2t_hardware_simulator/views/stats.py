@@ -25,7 +25,7 @@ def statistics(chip: Chip) -> Iterator[str]:
     whole = builtins[chip].keys() <= set(_ELEMENTS)
     yield from grid([row[:-1] for row in rows], "<>") if whole else grid(rows, "<>>><")
     if not whole:
-        yield "The Nands inside a built-in chip are not counted. To count them, put its .hdl in this folder."
+        yield "The Nands inside a built-in chip are not counted. --parts DIR finds your own chips elsewhere."
     if path := longest_path(chip):
         length = counted(path.length, "Nand" if whole else "gate") + (
             "" if whole else " (each built-in is one)"

@@ -30,7 +30,7 @@ def truth_table(
     rows = [names]
     for values in product(*(range(1 << chip.inputs[pin]) for pin in varied)):
         for pin, value in zip(varied, values, strict=True):
-            simulator.machine.cells[simulator.pin_cells[pin]] = value
+            simulator.machine.cells[simulator.variables.pins[pin].cell] = value
         simulator.machine.evaluate()
         rows.append([shown_value(column.get(), column.width) for column in columns])
     return list(grid(rows))

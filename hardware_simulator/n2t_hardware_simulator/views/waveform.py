@@ -21,8 +21,8 @@ def value_change_dump(recording: Recording) -> str:
         clock = writer.register_var((top, "clock"), "tick", "wire", 1)
         time = writer.register_var((top, "clock"), "time", "integer", 32)
         variables = []
-        for name, width, kind, _ in recording.signals:
-            scope = (top, "state") if kind == "state" else (top,)
+        for name, width, is_state, _ in recording.signals:
+            scope = (top, "state") if is_state else (top,)
             variables.append(writer.register_var(scope, name, "wire", width))
         for moment, step in enumerate(recording.steps):
             changes = zip((clock, time, *variables), (step.ticked, step.time, *step.values), strict=True)
@@ -37,7 +37,7 @@ def timing_diagram(recording: Recording) -> Iterator[str]:
     if len(steps) < len(recording.steps):
         yield f"The last {len(steps)} of {len(recording.steps):,} steps; --vcd saves them all."
     rows = [
-        (signal.name + "[]" * (signal.kind == "state"), signal.width, [step.values[number] for step in steps])
+        (signal.name + "[]" * signal.is_state, signal.width, [step.values[number] for step in steps])
         for number, signal in enumerate(recording.signals)
     ]
     if recording.is_clocked:

@@ -16,6 +16,7 @@ FULL_SPEED = 0
 
 class RunOptions(NamedTuple):
     builtin: list[str]
+    parts: list[str]  # folders to search for the chips that a chip's own folder lacks
     keys: list[Stroke]
     cycles: int | None
     settings: list[tuple[str, str]]
@@ -57,7 +58,7 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     view("--headless", action="store_true", help="open no window, and run at full speed")
     view("--window", action="store_true", help="open a window, even for a script")
     view("--terminal", action="store_true", help="draw the screen in this terminal")
-    parser.set_defaults(builtin=[])
+    parser.set_defaults(builtin=[], parts=[])
     if builtin_help:
         add("--builtin", metavar="NAMES", type=_names, action="extend", default=[], help=builtin_help)
     add = parser.add_argument_group("many scripts").add_argument
