@@ -49,7 +49,7 @@ def parse(source: Source, report: Report) -> Assembly:
             try:
                 parsed[text] = _line("".join(text.split()))
             except _Mistake as mistake:
-                report.extend(_placed(mistake, source, line, text).diagnostics)
+                report.recover(_placed(mistake, source, line, text))
                 continue
         labels, found = parsed[text]
         for name in labels:

@@ -8,11 +8,12 @@ from n2t_jack_compiler.checker import check_variables
 from n2t_jack_compiler.identifiers import identifier_attributes
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import symbol_table
-from n2t_jack_compiler.tokenizer import read_tokens
+from n2t_jack_compiler.tokenizer import tokenize
 from n2t_jack_compiler.xml_writer import tokens_xml, tree_xml
 from n2t_shared.command_line import new_parser, run_command
-from n2t_shared.diagnostics import Report
-from n2t_shared.files import building, write_whole
+from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.files import building, same_file, write_whole
+from n2t_shared.source import read_source
 
 EXAMPLES = """\
   JackAnalyzer Square --tokens              write Square/xml/X.xml and XT.xml for each class
@@ -48,8 +49,12 @@ def _analyze(arguments: Namespace, report: Report) -> None:
 def _analyze_class(job: Job, arguments: Namespace) -> None:
     tree_path = job.output_stem + ".xml"
     tokens_path = job.output_stem + "T.xml" if arguments.tokens else None
+    if same_file(os.path.dirname(tree_path) or os.curdir, os.path.dirname(job.path) or os.curdir):
+        for path in filter(os.path.exists, (tree_path, tokens_path or tree_path)):
+            hint = "leave out -o, name another folder, or delete the file if it is not one"
+            raise SourceError(f"{path} is beside the source, so it may be a compare file", hint=hint)
     with building(tree_path, [job.path]), building(tokens_path or tree_path, [job.path]):
-        tokens = read_tokens(job.path)
+        tokens = tokenize(read_source(job.path))
         tree = parse(tokens, job.report)
         attributes = {}
         if arguments.symbols:

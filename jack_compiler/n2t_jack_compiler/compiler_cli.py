@@ -2,17 +2,25 @@
 
 import os
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting, tune_interpreter
 from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
-from n2t_jack_compiler.tokenizer import read_tokens
-from n2t_shared.command_line import new_parser, run_command
+from n2t_jack_compiler.symbols import variable_names
+from n2t_jack_compiler.tokenizer import tokenize
+from n2t_shared.command_line import new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building
+from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output
+
+if TYPE_CHECKING:
+    from n2t_shared import symbol_files
+
+    Given = dict[str, symbol_files.Class]
 
 EXAMPLES = """\
   JackCompiler Pong               compile every class in the folder
@@ -29,29 +37,60 @@ def main() -> int:
         "-o", dest="output", metavar="DIR", help="where to write (default: beside each source)"
     )
     parser.add_argument("-g", dest="map", action="store_true", help="also write a source map, X.vm.map")
+    parser.add_argument("--symbols-in", metavar="FILE", help="check calls against these classes too")
+    parser.add_argument("--symbols-out", metavar="FILE", help="write what the sources declare here")
+    parser.add_argument("--fragment", action="store_true", help="compile Jack as it is typed at a prompt")
+
+    def command(arguments: Namespace, report: Report) -> None:
+        if arguments.fragment and (len(arguments.paths) > 1 or arguments.map or not arguments.output):
+            parser.error("--fragment takes one file and -o, and no -g")
+        if arguments.fragment or arguments.symbols_in or arguments.symbols_out:
+            _compile_part(arguments, report)
+        else:
+            _compile(arguments, {}, report)
+
     tune_interpreter()
-    return run_command(parser, _compile)
+    return run_or_serve(parser, command)
 
 
-def _compile(arguments: Namespace, report: Report) -> None:
+def _compile_part(arguments: Namespace, report: Report) -> None:
+    from n2t_jack_compiler.declarations import declared_in
+    from n2t_jack_compiler.fragments import compile_fragment
+    from n2t_shared.symbol_files import Declarations, read_declarations, writing_symbols
+
+    given = read_declarations(arguments.symbols_in).classes if arguments.symbols_in else {}
+    with writing_symbols(arguments.symbols_out, arguments.symbols_in) as write:
+        if arguments.fragment:
+            declared = compile_fragment(arguments.paths[0], arguments.output, given, report)
+        else:
+            declared = Declarations({t.name: declared_in(t) for t in _compile(arguments, given, report)}, {})
+        report.stop_on_errors()
+        write(declared)
+
+
+def _compile(arguments: Namespace, given: "Given", report: Report) -> list[Class]:
     jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or folder, [".vm"])
     programs: dict[str, list[Job]] = {}  # classes whose code lands in one folder are one program
     for job in jobs:
         programs.setdefault(os.path.dirname(os.path.abspath(job.output_stem)), []).append(job)
+    trees = []
     for folder, program in programs.items():
-        _compile_program(program, folder, arguments.map)
+        trees += _compile_program(program, folder, given, arguments.map)
     gather(jobs, report)
+    return trees
 
 
-def _compile_program(jobs: list[Job], output_folder: str, with_maps: bool) -> None:
+def _compile_program(jobs: list[Job], output_folder: str, given: "Given", with_maps: bool) -> list[Class]:
     trees: dict[Job, Class] = {}
     for job in jobs:
         with reporting(job.report), building(job.output_stem + ".vm", [job.path]):
-            trees[job] = parse(read_tokens(job.path), job.report)
+            trees[job] = parse(tokenize(read_source(job.path)), job.report)
     folders = dict.fromkeys([output_folder, *(os.path.dirname(job.path) for job in jobs)])
-    library = Library(trees.values(), folders)
+    library = Library(trees.values(), folders, given)
     for job, tree in trees.items():
         output = job.output_stem + ".vm"
         with reporting(job.report), building(output, []):
             code = compile_class(tree, library, job.report)
-            write_output(output, code.text, code.origins if with_maps else None)
+            names = variable_names(tree) if with_maps else None
+            write_output(output, code.text, code.origins if with_maps else None, jack=names)
+    return list(trees.values())

@@ -4,14 +4,17 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
-from n2t_jack_compiler.tokenizer import read_tokens
+from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.diagnostics import InputError, Report
 from n2t_shared.files import files_in, has_extension
 from n2t_shared.source import read_source, stem_of
+
+if TYPE_CHECKING:
+    from n2t_shared import symbol_files
 
 # The book's OS API. Each entry is a name and its parameters, after the kind if it is no function.
 OS_API = {
@@ -43,7 +46,13 @@ class Interface(NamedTuple):
 class Library:
     """The classes that one program can call: those being compiled, then the folder's others, then the OS."""
 
-    def __init__(self, trees: Iterable[Class], folders: Iterable[str]) -> None:
+    def __init__(
+        self,
+        trees: Iterable[Class],
+        folders: Iterable[str],
+        given: "dict[str, symbol_files.Class] | None" = None,
+    ) -> None:
+        self._given = given or {}  # by --symbols-in; they count as being compiled
         self._interfaces = {tree.name: _of_tree(tree)._replace(in_this_run=True) for tree in trees}
         self._files = {
             stem_of(path): path
@@ -55,11 +64,13 @@ class Library:
 
     @property
     def class_names(self) -> Iterable[str]:
-        return chain(self._interfaces, self._files, OS_API)
+        return chain(self._interfaces, self._given, self._files, OS_API)
 
     def find(self, name: str) -> Interface | None:
         if name not in self._interfaces:
-            if name in self._files:
+            if name in self._given:
+                self._interfaces[name] = _of_symbols(self._given[name])
+            elif name in self._files:
                 self._interfaces[name] = _of_file(name, self._files[name])
             elif name in OS_API:
                 self._interfaces[name] = _of_os_class(name)
@@ -78,6 +89,14 @@ def _of_tree(tree: Class) -> Interface:
     return Interface(signatures)
 
 
+def _of_symbols(declared: "symbol_files.Class") -> Interface:
+    signatures = {
+        name: found and Signature(found.kind, [parameter.name for parameter in found.parameters])
+        for name, found in declared.subroutines.items()
+    }
+    return Interface(signatures, in_this_run=True)
+
+
 def _of_os_class(name: str) -> Interface:
     signatures: dict[str, Signature | None] = {}
     for entry in OS_API[name].split(", "):
@@ -90,7 +109,7 @@ def _of_os_class(name: str) -> Interface:
 def _of_file(name: str, path: str) -> Interface:
     try:
         if has_extension(path, ".jack"):
-            return _of_tree(parse(read_tokens(path), Report()))
+            return _of_tree(parse(tokenize(read_source(path)), Report()))
         source = read_source(path)
     except (InputError, OSError):
         return Interface({}, readable=False)  # its faults are told when it is compiled or loaded

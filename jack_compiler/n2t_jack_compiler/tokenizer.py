@@ -1,14 +1,12 @@
 """Splits Jack source into tokens. What is no token of Jack's is left for the parser to explain."""
 
-import os
 import re
 from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.source import Source, Span, read_source
+from n2t_shared.source import Source, Span
 
-MOST_BYTES = 16_000_000
 MOST_TOKENS = 1_000_000
 
 # The first five kinds are the book's, spelt as in its XML.
@@ -64,12 +62,6 @@ class Tokens(NamedTuple):
     def starts_line(self, at: int) -> bool:
         source, start, _ = self.spans[at]
         return at == 0 or source.text.find("\n", self.spans[at - 1].end, start) >= 0
-
-
-def read_tokens(path: str) -> Tokens:
-    if os.path.getsize(path) > MOST_BYTES:
-        raise _too_large(path, f"{MOST_BYTES:,} bytes")
-    return tokenize(read_source(path))
 
 
 def tokenize(source: Source) -> Tokens:

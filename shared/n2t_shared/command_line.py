@@ -8,7 +8,7 @@ from functools import partial
 from io import TextIOWrapper
 
 from n2t_shared import VERSION
-from n2t_shared.diagnostics import InputError, Report, as_diagnostics
+from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.display import show_diagnostics
 
 FAILED = 1
@@ -39,6 +39,9 @@ def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], i
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
+    except MemoryError:
+        status = FAILED
+        report.extend([Diagnostic("there is not enough memory for this input")])
     except (InputError, OSError) as error:
         status = FAILED
         _drop_unwritable_output()
@@ -46,6 +49,23 @@ def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], i
             report.extend(as_diagnostics(error))
     show_diagnostics(report.diagnostics)
     return FAILED if report.error_count else status or 0
+
+
+def run_or_serve(parser: ArgumentParser, command: Callable[[Namespace, Report], int | None]) -> int:
+    """The same for a stage of the build, which can also stay to do one command after another."""
+    serve_help = "alone: read commands from standard input, each a JSON list of arguments"
+    parser.add_argument("--serve", action="store_true", help=serve_help)
+
+    def checked(arguments: Namespace, report: Report) -> int | None:
+        if arguments.serve:
+            parser.error("--serve takes no other argument")
+        return command(arguments, report)
+
+    if sys.argv[1:] != ["--serve"]:
+        return run_command(parser, checked)
+    from n2t_shared.serving import serve
+
+    return serve(parser, checked)
 
 
 def _drop_unwritable_output() -> None:

@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 
 from n2t_shared.source import Span
 
+MOST_ERRORS = 200
+MOST_CANDIDATES = 2000  # of names to compare with a misspelt one
+
 
 class Diagnostic(NamedTuple):
     message: str
@@ -41,7 +44,13 @@ class Report:
     def error(
         self, message: str, span: Span | None = None, hint: str | None = None, notes: Iterable[str] = ()
     ) -> None:
-        self.extend([Diagnostic(message, span, hint, tuple(notes))])
+        self.recover(SourceError(message, span, hint, notes))
+
+    def recover(self, error: InputError) -> None:
+        """Note an error and go on, unless there are so many that the file must be of another kind."""
+        self.extend(error.diagnostics)
+        if self.error_count >= MOST_ERRORS:
+            self.stop_on_errors()
 
     def warning(
         self, message: str, span: Span | None = None, hint: str | None = None, notes: Iterable[str] = ()
@@ -72,7 +81,10 @@ def did_you_mean(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     spellings = {candidate.lower(): candidate for candidate in known if candidate != name}
-    nearest = get_close_matches(name.lower()[:100], spellings, n=1, cutoff=0.65)
+    alike = list(spellings)
+    if len(alike) > MOST_CANDIDATES:
+        alike = [other for other in alike if other[:1] == name[:1].lower()][:MOST_CANDIDATES]
+    nearest = get_close_matches(name.lower()[:100], alike, n=1, cutoff=0.65)
     return f"did you mean '{spellings[nearest[0]]}'?" if nearest else None
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from n2t_shared.diagnostics import Diagnostic, counted
+from n2t_shared.diagnostics import Diagnostic
 from n2t_shared.source import Span
 
 MOST_DIAGNOSTICS = 100  # more than this means the wrong kind of file, and nobody reads on
@@ -48,7 +48,7 @@ def _all_pieces(diagnostics: Iterable[Diagnostic]) -> Iterator[Styled]:
     for diagnostic in distinct[:MOST_DIAGNOSTICS]:
         yield from _pieces(diagnostic)
     if len(distinct) > MOST_DIAGNOSTICS:
-        yield f"and {counted(len(distinct) - MOST_DIAGNOSTICS, 'more message')}\n", ""
+        yield "and more: mend these first\n", ""
 
 
 def _pieces(diagnostic: Diagnostic) -> Iterator[Styled]:

@@ -1,11 +1,14 @@
 """Source text, and places in it."""
 
+import errno
 import os
 from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
 import webencodings
+
+LARGEST_FILE = 16 << 20  # bytes
 
 
 class Source:
@@ -73,5 +76,9 @@ def stem_of(path: str) -> str:
 
 def read_source(path: str) -> Source:
     with open(path, "rb") as file:
-        text, _ = webencodings.decode(file.read(), "utf-8")
-    return Source(path, text)
+        data = file.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise OSError(
+            errno.EFBIG, f"the file is larger than {LARGEST_FILE >> 20} MB, which is the limit", path
+        )
+    return Source(path, webencodings.decode(data, "utf-8")[0])

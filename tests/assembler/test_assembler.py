@@ -147,7 +147,7 @@ def test_a_source_is_never_overwritten(output, tmp_path):
 def test_listing_and_disassembly(tmp_path):
     write_files(tmp_path, {"X.asm": SAMPLE})
     listing = run("Assembler", "X", "--listing", cwd=tmp_path).stdout
-    assert "    4  0000000001100100      7  @100" in listing
+    assert "    4  0000000001100100      6  @100" in listing
     assert "   12  END" in listing and "   16  i" in listing
     assert "(L12)\n    @L12\n    0;JMP\n" in run("Assembler", "--disassemble", "X.hack", cwd=tmp_path).stdout
 

@@ -40,6 +40,7 @@ def test_compare_files_beside_the_source_are_left_alone(tmp_path):
     write_files(tmp_path, {"Main.jack": "class Main { }", "Main.xml": "kept", "MainT.xml": "kept"})
 
     run("JackAnalyzer", tmp_path / "Main.jack", "--tokens")
+    run("JackAnalyzer", tmp_path, "--tokens", "-o", tmp_path, status=1)
 
     assert [path.read_text() for path in tmp_path.glob("*.xml")] == ["kept", "kept"]
     assert (tmp_path / "xml/MainT.xml").read_text().splitlines()[:2] == [

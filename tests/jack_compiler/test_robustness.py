@@ -11,7 +11,7 @@ from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.cursor import DEEPEST_NESTING
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.parser import parse
-from n2t_jack_compiler.tokenizer import KEYWORDS, MOST_BYTES, MOST_TOKENS, SYMBOLS, tokenize
+from n2t_jack_compiler.tokenizer import KEYWORDS, MOST_TOKENS, SYMBOLS, tokenize
 from n2t_jack_compiler.xml_writer import tree_xml
 from n2t_shared.diagnostics import InputError, Report
 from n2t_shared.display import plain_text
@@ -89,7 +89,7 @@ def test_a_chain_of_operators_is_no_nesting(compile_body):
 @pytest.mark.parametrize(
     ("piece", "count", "message"),
     [
-        (" ", MOST_BYTES, "more than 16,000,000 bytes"),
+        (" ", 16 << 20, "larger than 16 MB"),
         (";", MOST_TOKENS, "more than 1,000,000 tokens"),
         ('"' + "a" * 1000 + '"', 1000, "more than 1,000,000 characters in strings"),
         ('let x = "' + "a" * 32768 + '";', 1, "more than 32767 characters"),

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 import tomllib
 
@@ -101,3 +102,20 @@ def test_text_comparer_places_the_first_difference(second, headline, place, tmp_
     write_files(tmp_path, {"a": "one\n two\n", "b": second})
     result = run("TextComparer", "a", "b", cwd=tmp_path, status=1)
     assert result.stdout == headline + "\n" and result.stderr.startswith(place)
+
+
+def test_a_file_past_the_size_limit_is_refused(tmp_path):
+    errors = run("Assembler", write_files(tmp_path, {"X.asm": "\n" * ((16 << 20) + 1)}), status=1).stderr
+    assert "larger than 16 MB" in errors
+
+
+def test_a_flood_of_errors_is_cut_short(tmp_path):
+    errors = run("VMTranslator", write_files(tmp_path, {"X.vm": "psuh\n" * 1_000_000}), status=1).stderr
+    assert errors.count("error:") == 100 and errors.endswith("mend these first\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_machine_code_runs_under_a_memory_cap(tmp_path):
+    write_files(tmp_path, {"X.asm": "(L)\n@0\nM=M+1\n@L\n0;JMP"})
+    result = shell("ulimit -v 600000; CPUEmulator X.asm --cycles 400000004 --print 'RAM[0]'", tmp_path)
+    assert result.stdout == f"RAM[0]={100_000_001 % 65536 - 65536}\n"

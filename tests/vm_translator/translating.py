@@ -11,10 +11,10 @@ from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.parser import parse as parse_jack
-from n2t_jack_compiler.tokenizer import read_tokens
+from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.diagnostics import Report
 from n2t_shared.hack import HEAP, KBD, signed
-from n2t_shared.source import Source
+from n2t_shared.source import Source, read_source
 from n2t_shared.vm.linker import link
 from n2t_vm_translator import plain
 from n2t_vm_translator.optimiser.build import optimise
@@ -56,7 +56,7 @@ def compiled(folder, classes):
     jack = {f"{name}.jack": text for name, text in classes.items() if re.search(r"\bclass\b", text)}
     write_files(folder, jack)
     report = Report()
-    trees = {name: parse_jack(read_tokens(str(folder / name)), report) for name in jack}
+    trees = {name: parse_jack(tokenize(read_source(str(folder / name))), report) for name in jack}
     library = Library(trees.values(), [])
     code = {
         name.removesuffix(".jack"): compile_class(tree, library, report).text for name, tree in trees.items()

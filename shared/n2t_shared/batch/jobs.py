@@ -62,7 +62,7 @@ def _read(path: str) -> Job:
     report = Report()
     try:
         return Job(parse(read_source(path), report), report.diagnostics)
-    except OSError as error:
+    except (InputError, OSError) as error:
         return Job(Script(Source(path, ""), []), as_diagnostics(error))
 
 

@@ -1,5 +1,6 @@
 """The native tier: wasmtime turns routines into machine code. Importing this takes about 50 ms."""
 
+import sys
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,7 +16,19 @@ MOST_FUEL = (1 << 31) - 1  # for one call
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.wasm_tail_call = True
+    if _address_space_is_limited():
+        # By default wasmtime reserves 4 GB for each memory, which saves it from checking addresses.
+        config.memory_reservation = config.memory_reservation_for_growth = config.memory_guard_size = 0
+        config.parallel_compilation = False
     return wasmtime.Engine(config)
+
+
+def _address_space_is_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 def compile_module(routines: Sequence[Routine], cell_count: int, first: bool) -> wasmtime.Module:

@@ -50,7 +50,7 @@ def check(script: Script, tool: str, report: Report) -> None:
         try:
             _check_command(command, operands, tool)
         except SourceError as error:
-            report.extend(error.diagnostics)
+            report.recover(error)
 
 
 def _check_command(command: Command, known: dict[str, tuple[str, ...]], tool: str) -> None:

@@ -104,7 +104,7 @@ class _Parser:
                 elif ending in TERMINATORS:
                     raise SourceError(f"there is no command before this '{ending}'", place, "remove it")
             except SourceError as error:
-                self.report.extend(error.diagnostics)
+                self.report.recover(error)
             if ending == "}" and nested:
                 nested -= 1
             elif ending == "}" and not loop:

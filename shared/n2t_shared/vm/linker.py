@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 
-from n2t_shared.diagnostics import Report, SourceError, did_you_mean
+from n2t_shared.diagnostics import MOST_ERRORS, Report, SourceError, did_you_mean
 from n2t_shared.files import files_in, find_inputs
 from n2t_shared.source import read_source, stem_of
 from n2t_shared.vm.commands import Command, Function, Program, VMFile, class_of
@@ -39,6 +39,13 @@ def supplied_class(name: str) -> str:
 
 def calls(functions: Iterable[Function]) -> Iterator[Command]:
     return (command for function in functions for command in function.commands if command.op == "call")
+
+
+def add_functions(file: VMFile, functions: dict[str, Function], report: Report) -> None:
+    for function in file.functions:
+        if function.name and (first := functions.setdefault(function.name, function)) is not function:
+            hint = f"it is first defined at {first.commands[0].span.place}"
+            report.error(f"{function.name} is defined twice", name_span(function.commands[0]), hint)
 
 
 class _Linker:
@@ -87,14 +94,8 @@ class _Linker:
         file = parse(read_source(path), self.report)._replace(supplied=supplied)
         self.files.append(file)
         self.classes.add(file.name)
-        for function in file.functions:
-            if (
-                function.name
-                and (first := self.functions.setdefault(function.name, function)) is not function
-            ):
-                hint = f"it is first defined at {first.commands[0].span.place}"
-                self.report.error(f"{function.name} is defined twice", name_span(function.commands[0]), hint)
-            self.classes.add(class_of(function.name))
+        add_functions(file, self.functions, self.report)
+        self.classes.update(class_of(function.name) for function in file.functions)
 
     def _add_os_class(self, name: str) -> None:
         if name not in OS_CLASSES or name in self.classes:
@@ -125,7 +126,8 @@ class _Linker:
                     if call.name in self.functions or (call.name, live) in told:
                         continue
                     told.add((call.name, live))
-                    claim, hint = f"{call.name} is not defined", self._why_undefined(call.name)
+                    hint = self._why_undefined(call.name) if len(told) <= MOST_ERRORS else None
+                    claim = f"{call.name} is not defined"
                     if not live:
                         if not file.supplied:
                             self.report.warning(

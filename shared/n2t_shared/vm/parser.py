@@ -35,7 +35,7 @@ def parse(source: Source, report: Report) -> VMFile:
                     len(line.rstrip()),
                 )
             except SourceError as error:
-                report.extend(error.diagnostics)
+                report.recover(error)
                 misspelt.update(line.split())
                 if line.split()[0] == "function":
                     functions.append(Function("", []))
