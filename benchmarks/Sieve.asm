@@ -1,0 +1,59 @@
+// Counts the primes below 14,000 into R2, twenty times over, as assembly is written by hand:
+// R0 to R2 are plain variables, and the table is reached through them.
+    @20
+    D=A
+    @rounds
+    M=D
+(ROUND)
+    @14000
+    D=A
+(CLEAR)
+    @1000
+    A=D+A
+    M=0
+    @CLEAR
+    D=D-1;JGT
+    @R2
+    M=0
+    @R0         // the candidate
+    M=1
+(NEXT)
+    @R0
+    MD=M+1
+    @14000
+    D=D-A
+    @COUNTED
+    D;JGE
+    @15000
+    A=D+A
+    D=M
+    @NEXT
+    D;JNE
+    @R2
+    M=M+1
+    @R0
+    D=M
+    @R1         // its multiple
+    M=D
+(STRIKE)
+    @R0
+    D=M
+    @R1
+    MD=D+M
+    @14000
+    D=D-A
+    @NEXT
+    D;JGE
+    @15000
+    A=D+A
+    M=1
+    @STRIKE
+    0;JMP
+(COUNTED)
+    @rounds
+    MD=M-1
+    @ROUND
+    D;JGT
+(END)
+    @END
+    0;JMP

@@ -1,0 +1,37 @@
+"""Measures the tools. Run it alone on a quiet machine; only ratios from one run can be compared."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from commands import measure_commands
+from emulators import measure_hack, measure_vm
+
+SUITES = {"hack": measure_hack, "vm": measure_vm, "commands": measure_commands}
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", choices=SUITES, action="append", help="run just this table")
+    add("--course", type=Path, metavar="DIR", help="the course's files, with its projects in DIR/classic")
+    add("--java", type=Path, metavar="DIR", help="the official tools' folder")
+    add("--peer", metavar="COMMAND", help="another Hack emulator, with {program} and {cycles} in its command")
+    add(
+        "--program",
+        type=Path,
+        metavar="X.asm",
+        action="append",
+        default=[],
+        help="one more program that halts",
+    )
+    add("--jack", type=Path, metavar="DIR", help="a large Jack program to compile")
+    options = parser.parse_args()
+    with TemporaryDirectory() as work:
+        for name in options.only or SUITES:
+            if name != "commands" or options.course:
+                SUITES[name](options, Path(work))
+
+
+if __name__ == "__main__":
+    main()
