@@ -27,7 +27,7 @@ def simulate(
     if arguments.watch:
         from n2t_shared.batch.watching import run_on_every_save
 
-        watched = [*paths, *([arguments.tests] if arguments.tests else [])]
+        watched = [*paths, *options.parts, *([arguments.tests] if arguments.tests else [])]
         run_on_every_save(path if os.path.isdir(path) else require_file(path) for path in watched)
     jobs = _graded(arguments.tests, paths, kind) if arguments.tests else []
     for path in () if arguments.tests else paths:
