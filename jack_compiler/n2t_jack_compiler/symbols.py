@@ -56,6 +56,25 @@ def symbol_table(tree: Class) -> SymbolTable:
     return SymbolTable(tree, own, scopes, fields)
 
 
+def variable_names(tree: Class) -> dict[str, object]:
+    """The symbol tables as a source map holds them, for a debugger."""
+
+    def of_kind(symbols: list[Symbol], kind: str) -> list[dict[str, str]]:
+        return [{"name": symbol.name.text, "type": symbol.type} for symbol in symbols if symbol.kind == kind]
+
+    table, this = symbol_table(tree), {"name": "this", "type": tree.name}
+    subroutines = {
+        f"{tree.name}.{subroutine.name}": {
+            "kind": subroutine.kind,
+            "argument": [this] * (subroutine.kind == "method") + of_kind(own, "argument"),
+            "local": of_kind(own, "var"),
+        }
+        for _, subroutine, own, _, _ in table.scopes
+    }
+    members = {kind: of_kind(table.own, kind) for kind in ("static", "field")}
+    return {**members, "subroutines": subroutines}
+
+
 def _numbered(declarations: Iterable[Declaration], first_argument: int) -> list[Symbol]:
     counts = dict.fromkeys(SEGMENTS, 0) | {"argument": first_argument}
     symbols = []

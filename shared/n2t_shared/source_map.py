@@ -5,18 +5,29 @@ A map is JSON. It holds a checksum of the output and of each source, so a stale 
     {"version": 1, "checksum": 123, "sources": [["Main.jack", 456]], "lines": [[0, 7], null, ...]}
 
 Entry n of `lines` is for line n + 1 of the output: an index into `sources` and a line there.
+
+A stage may add what a debugger cannot see in the output. Each of these keys is optional:
+
+- `standard_mapping`: true for assembly that keeps the book's stack and frames, one VM command at a time.
+- `jack`: for VM code, each variable as a name and a type, in the order of its segment:
+
+    {"static": [{"name": "count", "type": "int"}], "field": [],
+     "subroutines": {"Main.main": {"kind": "function", "argument": [], "local": []}}}
 """
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
 from n2t_shared.files import MAP_SUFFIX, discard, write_whole
 from n2t_shared.source import Source, Span, read_source
 
 FORMAT_VERSION = 1
+# A map only improves messages, so a missing or damaged one is no fault.
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, RecursionError)
 
 
-def write_output(path: str, text: str, origins: Iterable[Span | None] | None) -> None:
+def write_output(path: str, text: str, origins: Iterable[Span | None] | None, **facts: object) -> None:
     """Write a stage's output, and its map if each line's origin is given."""
     write_whole(path, text)
     if origins is None:
@@ -28,7 +39,7 @@ def write_output(path: str, text: str, origins: Iterable[Span | None] | None) ->
     lines = [span and (numbers.setdefault(span.source, len(numbers)), span.line) for span in origins]
     sources = [(_relative(source.path, path), _checksum(source.text)) for source in numbers]
     content = {"version": FORMAT_VERSION, "checksum": _checksum(text), "sources": sources, "lines": lines}
-    write_whole(path + MAP_SUFFIX, json.dumps(content, separators=(",", ":")) + "\n")
+    write_whole(path + MAP_SUFFIX, json.dumps(content | facts, separators=(",", ":")) + "\n")
 
 
 class SourceMaps:
@@ -53,18 +64,26 @@ class SourceMaps:
         return spans
 
 
-def _read_map(output: Source) -> list[tuple[Source, int] | None]:
+def map_of(output: Source) -> dict[str, Any]:
+    """All the keys of an output's map; none unless it has a fresh one."""
     import json
 
     try:
         content = json.loads(read_source(output.path + MAP_SUFFIX).text)
-        if content["version"] != FORMAT_VERSION or content["checksum"] != _checksum(output.text):
-            return []
+        is_fresh = content["version"] == FORMAT_VERSION and content["checksum"] == _checksum(output.text)
+    except _DAMAGE:
+        return {}
+    return dict(content) if is_fresh else {}
+
+
+def _read_map(output: Source) -> list[tuple[Source, int] | None]:
+    content = map_of(output)
+    try:
         folder = os.path.dirname(output.path)
         sources = [_fresh(os.path.join(folder, path), checksum) for path, checksum in content["sources"]]
         return [_entry(sources[entry[0]], entry[1]) if entry else None for entry in content["lines"]]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return []  # a map only improves messages, so a missing or damaged one is no fault
+    except _DAMAGE:
+        return []
 
 
 def _fresh(path: str, checksum: int) -> Source | None:

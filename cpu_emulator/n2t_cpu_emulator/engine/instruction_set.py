@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
-from n2t_cpu_emulator.engine.path import Path
+from n2t_cpu_emulator.engine.path import CELL_COUNT, Path
 from n2t_shared.codegen.ir import FALSE, Value
 
 Shape = TypeVar("Shape", bound=Hashable)
@@ -24,6 +24,7 @@ ONWARD = Flow()
 class InstructionSet(ABC, Generic[Shape]):
     """A loaded program. All its state but the pc is in the engine's memory."""
 
+    cell_count = CELL_COUNT  # one that counts or watches has more
     registers: frozenset[int]  # cells that nearly every instruction changes
     trace_length: int  # instructions in a trace, over all its branches
     stub_length: int  # shared code that comes to a computed jump this soon is copied into its callers

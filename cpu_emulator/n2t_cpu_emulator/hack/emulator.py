@@ -63,9 +63,9 @@ class CPUEmulator(Emulator):
         return self.rom.words[address] if address < len(self.rom.words) else UNUSED_ROM
 
     def _set_rom(self, address: int, word: int) -> None:
-        words = self.rom.words
-        words += [UNUSED_ROM] * (address + 1 - len(words))
+        words = self.rom.words + [UNUSED_ROM] * (address + 1 - len(self.rom.words))
         words[address] = word
+        self.rom = self.rom._replace(words=words)  # a debugger may go back to the old one
         self.engine.use(HackProgram(words))
 
     def run_past_end(self, cycles: int) -> None:

@@ -91,11 +91,14 @@ class Runner:
                 else:
                     discard(path)
 
-    def _run(self) -> str:
+    def _begin(self) -> None:
         if path := default_compare_file(self.script):
             self.comparison = Comparison(read_source(path))
         if self.script.steps and not self.script.commands("load"):
             self._load(default_program(self.script, type(self.simulator)), None)
+
+    def _run(self) -> str:
+        self._begin()
         message, hint = PASSED, None
         try:
             for step in self.script.steps:
@@ -107,6 +110,9 @@ class Runner:
                     self._while(step)
         except _Stop as stop:
             message, hint = stop.args
+        return self._finish(message, hint)
+
+    def _finish(self, message: str = PASSED, hint: str | None = None) -> str:
         if self.comparison:
             self.comparison.finish(hint)
         return ENDED if message == PASSED and not self.comparison else message
@@ -220,21 +226,28 @@ class Runner:
         for command in loop.body:
             self._do(command)
 
-    def _while(self, loop: While) -> None:
+    def _condition(self, loop: While) -> Callable[[], bool]:
         left, right = self._operand(loop.left, loop), self._operand(loop.right, loop)
         if isinstance(left(), str) != isinstance(right(), str):
             raise SourceError("this compares a number with text", loop.span)
         compare = _COMPARISONS[loop.op]
-        if not compare(left(), right()):
-            return
+        return lambda: compare(left(), right())
+
+    def _press_next_key(self) -> None:
         if not self.key_down and (stroke := next(self.keys, None)):
             self.key_down = stroke.key
             self.simulator.press(stroke.key)
+
+    def _while(self, loop: While) -> None:
+        holds = self._condition(loop)
+        if not holds():
+            return
+        self._press_next_key()
         for passes in self._open_ended(loop, timed="time" in (loop.left.text, loop.right.text)):
             self._pass(loop)
             if passes % PASSES_BY_HAND == 0 and not self.watch:
                 self._hurry(loop)
-            if not compare(left(), right()):
+            if not holds():
                 return
 
     def _hurry(self, loop: While) -> None:
