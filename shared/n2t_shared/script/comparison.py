@@ -1,5 +1,6 @@
 """Holds a script's output against its compare file, and explains the first difference."""
 
+import re
 from collections.abc import Sequence
 
 from n2t_shared.diagnostics import Diagnostic, InputError, counted
@@ -98,9 +99,9 @@ def _difference(column: Column, expected: str, actual: str) -> str:
     claim = f"'{column.name}' is {actual or 'empty'}, but should be {expected or 'empty'}"
     if column.format.style != "B" or len(actual) != len(expected) or len(actual) == 1:
         return claim
-    bits = [str(bit) for bit, mark in enumerate(reversed(_marks(expected, actual))) if mark == "^"]
-    if len(bits) == len(actual):
+    marks = _marks(expected, actual)
+    if " " not in marks:
         return f"{claim} (every bit differs)"
-    return (
-        f"{claim} (bit {bits[0]} differs)" if len(bits) == 1 else f"{claim} (bits {', '.join(bits)} differ)"
-    )
+    runs = [(run.start(), run.end() - 1) for run in re.finditer(r"\^+", marks[::-1])]
+    bits = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in runs)
+    return f"{claim} (bit {bits} differs)" if marks.count("^") == 1 else f"{claim} (bits {bits} differ)"

@@ -8,8 +8,9 @@ from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.simulation.simulator import Word
 from n2t_shared.source import Source, Span
 
+# The Java tools also take a lone slash for the start of a comment.
 _TOKEN = re.compile(
-    r"""\s*(?: //[^\n]* | /\*.*?\*/ | (?P<token>
+    r"""\s*(?: /[/\ \t][^\n]* | /\*.*?\*/ | (?P<token>
         /\*.* | "[^"\n]*"? | <> | <= | >= | [,;!{}<>=] | (?: [^\s,;!{}<>="/] | /(?![/*]) )+ ) | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
