@@ -88,7 +88,7 @@ class _Generator:
         parameters = ", ".join(f"int {name}" for name in ["depth", *subroutine.parameters])
         return f"""
             {kind} int {subroutine.name}({parameters}) {{
-                var int {", ".join(names + COUNTERS)}; var Array view; var String text;
+                var int {", ".join(names + COUNTERS)}; var int mark; var Array view; var String text;
                 {body}
             }}"""
 
@@ -99,7 +99,7 @@ class _Generator:
         self.spent += self.passes
         simple = [self.assignment] * 5 + [self.logging] * 3 + [self.storing] * 2 + [self.recursion] * 2
         rare = [self.rows, self.text, self.viewing, self.leaving]
-        nested = [self.choice] * 4 + [self.loop] * 3 if nesting else []
+        nested = [self.choice] * 4 + [self.loop] * 3 + [self.sweep] * 2 if nesting else []
         return self.random.choice(simple + nested + self.random.sample(rare, 2))(nesting)
 
     def block(self, nesting):
@@ -184,6 +184,24 @@ class _Generator:
         body = self.statements(self.random.randint(1, 3), nesting - 1)
         self.loops, self.passes = self.loops - 1, self.passes // 6
         return f"let {counter} = {start}; while ({test}) {{\n{body} let {counter} = {counter} {advance}; }}"
+
+    def sweep(self, _):
+        """An index that walks an array, and is still of interest afterwards."""
+        index, array = COUNTERS[self.loops], self.random.choice(("table", "screen"))
+        here, near, marked = (f"{array}[{place}]" for place in (index, f"{index} + 1", "mark"))
+        self.loops, self.passes = self.loops + 1, self.passes * 8
+        uses = (
+            f"if ({here} < {marked}) {{ let mark = {index}; }}",
+            f"let {here} = {near} - {self.expression(1)};",
+            f"let {near} = {here} + ((a & b) - c);",
+            f"if ({here} = {self.expression(0)}) {{ return {index}; }}",
+            self.statement(0),
+        )
+        self.loops, self.passes = self.loops - 1, self.passes // 8
+        body = " ".join(self.random.sample(uses, self.random.randint(1, 3)))
+        return f"""let {index} = {self.expression(0)} & 3;
+            while ({index} < (({self.expression(0)} & 7) + 3)) {{ {body} let {index} = {index} + 1; }}
+            do Log.note({self.random.choice((index, "mark", "0"))});"""
 
     def recursion(self, nesting):
         if not self.recursions or self.loops or self.current.name == "top":

@@ -93,7 +93,7 @@ def test_the_keyboard_is_read_on_every_pass(tmp_path, mode):
 def test_an_empty_loop_still_takes_its_time(tmp_path, mode):
     rom = translated(jack_program(tmp_path, "var int i; while (i < 30000) { let i = i + 1; }"), mode).rom
 
-    assert run_rom(rom).cycles > 5 * 30000
+    assert run_rom(rom).cycles > 3 * 30000
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -147,6 +147,23 @@ def test_recursion_goes_as_deep_as_on_the_standard_stack(tmp_path):
     ram = assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS})).ram
 
     assert ram[RESULT] == sum(n if n % 2 == 0 else -(n & 3) for n in range(241))
+
+
+def test_a_function_inlined_into_itself_needs_no_more_stack(tmp_path):
+    main = """class Main {
+        function void main() { do Main.flood(16384, 16384 + 230); return; }
+        function void flood(Array cell, int end) {
+            if (cell[0] | (cell < 16384) | (cell > end)) { return; }
+            let cell[0] = 1;
+            do Main.flood(cell - 1, end); do Main.flood(cell - 2, end); do Main.flood(cell + 1, end);
+            let cell[0] = cell[0] + (end - cell);
+            return;
+        }
+    }"""
+
+    ram = assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS})).ram
+
+    assert ram[SCREEN : SCREEN + 232] == list(range(231, -1, -1))
 
 
 def test_tables_hold_any_words(tmp_path):

@@ -36,7 +36,7 @@ def folded(expression: Expression) -> Expression:
 
 def unary(op: str, operand: Expression) -> Expression:
     if op == "neg":
-        return _sum(Unary(op, operand))
+        return sum_of(*terms_of(Unary(op, operand)))
     if isinstance(operand, int):
         return ~operand
     return operand.operand if isinstance(operand, Unary) and operand.op == "not" else Unary(op, operand)
@@ -48,7 +48,7 @@ def binary(op: str, left: Expression, right: Expression) -> Expression:
     if isinstance(left, int) and op in ("and", "or", "eq", "mul"):
         left, right = right, left
     if op in ("add", "sub") or (op == "mul" and isinstance(right, int)):
-        return _sum(Binary(op, left, right))
+        return sum_of(*terms_of(Binary(op, left, right)))
     if op in ("and", "or"):
         return _bitwise(op, left, right)
     if op == "div" and right in (1, -1):
@@ -100,9 +100,13 @@ def _bitwise(op: str, left: Expression, right: Expression) -> Expression:
             return Binary(op, left, right)
 
 
-def _sum(expression: Expression) -> Expression:
+def terms_of(expression: Expression) -> tuple[dict[Expression, int], int]:
+    """An expression as a sum: the factor of each term, and the constant."""
     factors: dict[Expression, int] = {}
-    constant = signed(_collect(expression, 1, factors))
+    return factors, signed(_collect(expression, 1, factors))
+
+
+def sum_of(factors: dict[Expression, int], constant: int) -> Expression:
     terms = [_term(atom, signed(factor)) for atom, factor in factors.items() if signed(factor)]
     terms.sort(key=lambda term: (_cheapness(term[0]), term[1]))
     if not terms:

@@ -1,6 +1,7 @@
 """Compiles a program so that it fits, or translates it plainly where only that is sure to be right."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import inf
 
 from n2t_shared.diagnostics import Diagnostic, InputError, Report
@@ -37,25 +38,23 @@ def optimise(program: Program, for_size: bool, report: Report, observer: Observe
     except NeedsStandardMapping as need:
         _warn(report, "not optimised", need.diagnostic)
         return plain.translate(program, could_optimise=False)
-    for doubt in [*lifted.doubts, *_low_accesses(lifted, compiled)][:1]:
-        try:
+    if doubts := [*lifted.doubts, *_low_accesses(lifted, compiled)]:
+        with suppress(InputError):
             listing = plain.translate(program)
-        except InputError:
-            _warn(report, "optimised, as it fits no other way, but it may misbehave", doubt)
-        else:
-            _warn(report, "not optimised", doubt)
+            _warn(report, "not optimised", doubts[0])
             return listing
-    for attempt, sections in enumerate(map(with_tables, _versions(lifted, compiled, for_size, observer))):
-        if attempt == 0:
-            wanted = total_words(sections)
-        if total_words(sections) <= ROM_SIZE:
+        _warn(report, "optimised, as it fits no other way, but it may misbehave", doubts[0])
+    sizes = []
+    for sections in map(with_tables, _versions(lifted, compiled, for_size, observer)):
+        sizes.append(total_words(sections))
+        if sizes[-1] <= ROM_SIZE:
             break
     listing = as_listing(sections)
     check_rom(listing.sizes, "the code is as small as it can be made; try VMEmulator, which has no ROM")
-    if wanted > ROM_SIZE and not for_size:
+    if len(sizes) > 1 and not for_size:
         report.warning(
-            f"the fastest code would need {wanted:,} words of ROM, so the code that runs least was made "
-            f"smaller and slower, to {listing.sizes.total():,} words"
+            f"the fastest code would need {sizes[0]:,} words of ROM, so the code that runs least was made "
+            f"smaller and slower, to {sizes[-1]:,} words"
         )
     return listing
 

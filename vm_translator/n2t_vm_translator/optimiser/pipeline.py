@@ -19,8 +19,10 @@ from n2t_vm_translator.optimiser.passes.constants import ConstantPropagation
 from n2t_vm_translator.optimiser.passes.copies import reuse_values
 from n2t_vm_translator.optimiser.passes.dead_code import drop_dead_code
 from n2t_vm_translator.optimiser.passes.frames import add_frames
+from n2t_vm_translator.optimiser.passes.hoist import hoist_invariants
 from n2t_vm_translator.optimiser.passes.inline import inline_hot, inline_single_calls, inline_small
 from n2t_vm_translator.optimiser.passes.jumps import tidy_jumps
+from n2t_vm_translator.optimiser.passes.pointers import index_by_pointer
 from n2t_vm_translator.optimiser.passes.registers import inherit_pointers, share_temps
 from n2t_vm_translator.optimiser.passes.rotate import rotate_loops
 from n2t_vm_translator.optimiser.passes.signatures import trim_signatures
@@ -90,12 +92,17 @@ class _Pipeline:
             self._each(rotate_loops, CallGraph(self.procedures))
         self._each(branch_for_truth_values)
         self._simplify()
+        self._each(branch_for_truth_values)
+        self._each(split_webs)
+        self._each(lower_comparisons, self.constants.facts, CallGraph(self.procedures), spending.for_speed)
+        if spending.for_speed:
+            self._each(index_by_pointer, CallGraph(self.procedures))
+            self._tidy()
+            self._each(hoist_invariants, CallGraph(self.procedures))
         self._each(split_webs)
         self._each(add_frames, graph := CallGraph(self.procedures))
         self._each(drop_dead_code)
         self._each(substitute, graph)
-        self._each(branch_for_truth_values)
-        self._each(lower_comparisons, self.constants.facts, graph, spending.for_speed)
         first = max(STACK, STATIC + self.lifted.static_count, self.lifted.shown_stack_end)
         self.procedures, first_free = allocate_cells(self.procedures, first)
         self.observer(allocate_cells.__name__, self.procedures)

@@ -91,7 +91,7 @@ class CallGraph:
         runs[ir.START] = 1.0
         heat = {}
         for group in self.groups:
-            entries = sum(runs[name] for name in group) or 1.0
+            entries = max(sum(runs[name] for name in group), 1.0)
             if self.is_recursive(group[0]):
                 entries *= PASSES_PER_LOOP**2
             for name in group:

@@ -84,7 +84,7 @@ class Flow:
 
     def _fails(self, label: int) -> bool:
         statements, exit = self.blocks[label]
-        return isinstance(exit, ir.Halt) and bool(statements) and isinstance(statements[-1], ir.Call)
+        return isinstance(exit, ir.Halt) and [type(statement) for statement in statements] == [ir.Call]
 
     def edges(self, label: int) -> list[tuple[int, float]]:
         """Where a block leads, each with its chance."""

@@ -115,9 +115,9 @@ def _combined(op: str, left: ir.Expression, right: ir.Expression, held: Held, de
         if right in (2, -2):
             yield Way(into("D", ir.Binary(op, left, right // 2), held, depth), f"D{right // 2:+}")
         match left:  # D=M+1 adds the constant for nothing
-            case ir.Binary("add" | "sub" as inner, first, second) if right in (1, -1):
+            case ir.Binary("add" | "sub" as outer, first, second) if right in (1, -1):
                 if not split_constant(first)[1] and not isinstance(first, int):
-                    yield from _combined(inner, ir.Binary(op, first, right), second, held, depth)
+                    yield from _combined(outer, ir.Binary(op, first, right), second, held, depth)
         if SMALLEST < right < 0:
             op, right = "sub", -right
     sign = SIGNS[op]

@@ -5,6 +5,7 @@ from n2t_vm_translator.optimiser.backend.code import CALL, Line
 
 STEPS = {"A=A+1": 1, "A=A-1": -1}
 POINTS = {"A=M": 0, "A=M+1": 1, "A=M-1": -1}
+COPIES = {"M": ("A=M", "D=M"), "D": ("A=D", "M=D"), "MD": ("A=M", "A=D")}  # of what a dest has just received
 
 
 def peephole(lines: list[Line]) -> list[Line]:
@@ -23,10 +24,8 @@ def peephole(lines: list[Line]) -> list[Line]:
                 kept += [line._replace(text="A=A+1" if steps > 0 else "A=A-1")] * abs(steps)
             else:
                 kept += lines[index - (text != constant) : index + length]
-            constant, pointer = (
-                (None if length else text),
-                ((text, offset) if length and _is_cell(text) else None),
-            )
+            constant = None if length else text
+            pointer = (text, offset) if length and _is_cell(text) else None
             index += length
             continue
         if text[0] == "(" or text.startswith(CALL) or "A" in text.rpartition("=")[0]:
@@ -58,9 +57,7 @@ def _merged(lines: list[Line]) -> list[Line]:
     kept = lines[:1]
     for line in lines[1:]:
         dest, _, comp = kept[-1].text.partition("=")
-        if dest in ("M", "MD", "D") and line.text in (("A=M", "D=M") if "M" in dest else ()) + (
-            ("A=D", "M=D") if "D" in dest else ()
-        ):
+        if line.text in COPIES.get(dest, ()):
             both = "".join(register for register in "AMD" if register in dest + line.text[0])
             kept[-1] = kept[-1]._replace(text=f"{both}={comp}")
         else:

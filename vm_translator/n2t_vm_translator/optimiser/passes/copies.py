@@ -40,7 +40,7 @@ def _after(statement: ir.Statement, values: Values, graph: CallGraph) -> Values:
         return {name: value for name, value in values.items() if isinstance(value, str)}
     if isinstance(statement, ir.Assign) and not ir.is_global(statement.target):
         target, value, _ = statement
-        if target not in ir.variables(value) and (isinstance(value, str) or _is_costly(value)):
+        if target not in ir.variables(value) and (_is_free(value) or _is_costly(value)):
             if len(values) == MOST_REMEMBERED:
                 del values[next(iter(values))]
             values[target] = value
@@ -55,19 +55,25 @@ def _surviving(values: Values, written: set[str]) -> Values:
     }
 
 
+def _is_free(value: ir.Expression) -> bool:
+    """The ALU adds or subtracts 1 as it reads a variable."""
+    rest, constant = split_constant(value)
+    return isinstance(rest, str) and abs(constant) <= 1
+
+
 def _is_costly(value: ir.Expression) -> bool:
     return not isinstance(split_constant(value)[0], int | str | ir.Table)
 
 
 def _reuser(values: Values) -> ir.Change:
     holders: dict[ir.Expression, ir.Expression] = {
-        value: name for name, value in values.items() if not isinstance(value, str)
+        value: name for name, value in values.items() if not _is_free(value)
     }
 
     def reuse(expression: ir.Expression) -> ir.Expression:
         if isinstance(expression, str):
             original = values.get(expression)
-            return original if isinstance(original, str) else expression
+            return original if original is not None and _is_free(original) else expression
         if isinstance(expression, int):
             return expression
         expression = ir.with_children(expression, reuse)

@@ -1,0 +1,78 @@
+"""Turns a loop's index into a pointer.
+
+Within the loop, `i` holds `i + a`, so that `a[i]` needs no addition, and each other use reads `i - a`. Words
+wrap, so that is right whatever the loop does with `i`; it is done where it makes the loop shorter.
+"""
+
+from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.algebra import binary, folded, split_constant
+from n2t_vm_translator.optimiser.analysis.calls import CallGraph
+from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.sizes import expression_size
+from n2t_vm_translator.optimiser.passes.hoist import VARIABLE_SIZE
+from n2t_vm_translator.optimiser.passes.loop_editor import Loop, hot_inner_loops
+
+SETTING_UP_WORDS = 6
+NEAR = 3  # a constant offset that stepping A reaches as quickly as a pointer would
+MOST_TRIED = 8
+
+
+def index_by_pointer(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
+    flow = Flow(procedure.blocks)
+    blocks = dict(procedure.blocks)
+    loops = list(hot_inner_loops(procedure, flow, graph))
+    live = Liveness(flow).entering if loops else {}
+    for loop in loops:
+        for index, base in _indexings(loop, live[loop.head])[:MOST_TRIED]:
+            rebased = {label: _rebased(block, index, base) for label, block in loop.blocks.items()}
+            if _cost(loop, rebased) + SETTING_UP_WORDS < _cost(loop, loop.blocks):
+                loop.blocks = rebased
+                loop.before.append(ir.Assign(index, binary("add", index, base), loop.span))
+                for target in (target for target in loop.exits if index in live[target]):
+                    undo = ir.Assign(index, binary("sub", index, base), loop.span)
+                    loop.after.setdefault(target, []).append(undo)
+        blocks |= loop.edited()
+    return procedure.with_blocks(blocks)
+
+
+def _indexings(loop: Loop, live: set[str]) -> list[tuple[str, ir.Expression]]:
+    """Each variable that the loop adds to a fixed base, with that base."""
+    set_otherwise = {each.target for each in loop.statements if not isinstance(each, ir.Assign)}
+    found: dict[tuple[str, ir.Expression], None] = {}
+    for statements, exit in loop.blocks.values():
+        for node in (
+            node for item in (*statements, exit) for each in item.operands for node in ir.nodes(each)
+        ):
+            index, fixed = loop.split(node)
+            if isinstance(index, str) and index in live and index not in set_otherwise:
+                base = split_constant(fixed)[0]
+                if not isinstance(base, int) or abs(base) > NEAR:
+                    found[index, base] = None
+    return list(found)
+
+
+def _rebased(block: ir.Block, index: str, base: ir.Expression) -> ir.Block:
+    original = binary("sub", index, base)
+    statements, exit = block.mapped(lambda operand: folded(ir.replaced(operand, index, original)))
+    for place, statement in enumerate(statements):
+        if isinstance(statement, ir.Assign) and statement.target == index:
+            statements[place] = statement._replace(value=binary("add", statement.value, base))
+    return ir.Block(statements, exit)
+
+
+def _cost(loop: Loop, blocks: ir.Blocks) -> float:
+    """Cycles for one entry to the loop, once what does not change has been hoisted."""
+
+    def size(expression: ir.Expression) -> int:
+        changing, fixed = loop.split(expression)
+        if fixed != 0:
+            return size(changing) + min(expression_size(fixed), VARIABLE_SIZE)
+        return sum(map(size, ir.children(expression))) or expression_size(expression)
+
+    return sum(
+        loop.weights[label] * size(operand)
+        for label, (statements, exit) in blocks.items()
+        for item in (*statements, exit)
+        for operand in item.operands
+    )
