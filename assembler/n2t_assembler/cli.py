@@ -4,11 +4,12 @@ import os
 from argparse import Namespace
 
 from n2t_assembler.parser import parse
-from n2t_assembler.symbols import resolve
-from n2t_shared.command_line import new_parser, run_command
+from n2t_assembler.symbols import Surroundings, resolve
+from n2t_shared.command_line import new_parser, run_or_serve
 from n2t_shared.diagnostics import InputError, Report, as_diagnostics
 from n2t_shared.display import printable
 from n2t_shared.files import building, find_inputs, with_extension, write_whole
+from n2t_shared.hack import ROM_SIZE
 from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output
 
@@ -26,14 +27,21 @@ def main() -> int:
     parser.add_argument("-g", dest="map", action="store_true", help="write a source map beside the output")
     parser.add_argument("--listing", action="store_true", help="print addresses, binary, source and symbols")
     parser.add_argument("--disassemble", action="store_true", help="translate a .hack file to assembly")
+    parser.add_argument("--origin", metavar="N", type=int, default=0, help="the first instruction's address")
+    parser.add_argument("--symbols-in", metavar="FILE", help="symbols that the program's other part defines")
+    parser.add_argument("--symbols-out", metavar="FILE", help="write this part's symbols here")
 
     def command(arguments: Namespace, report: Report) -> None:
         if arguments.disassemble and (arguments.map or arguments.listing):
             parser.error("-g and --listing do not go with --disassemble")
+        if arguments.disassemble and (arguments.origin or arguments.symbols_in or arguments.symbols_out):
+            parser.error("--origin and the symbol files do not go with --disassemble")
+        if not 0 <= arguments.origin < ROM_SIZE:
+            parser.error(f"--origin takes an address from 0 to {ROM_SIZE - 1}")
         extension, translate = (".hack", _disassemble) if arguments.disassemble else (".asm", _assemble)
         paths = [found for path in arguments.paths for found in find_inputs(_completed(path), extension)]
-        if len(paths) > 1 and (arguments.output or arguments.disassemble):
-            parser.error("-o and --disassemble take one input file")
+        if len(paths) > 1 and (arguments.output or arguments.disassemble or arguments.symbols_out):
+            parser.error("--symbols-out, -o and --disassemble take one input file")
         for path in paths:
             own = Report()
             try:
@@ -44,7 +52,7 @@ def main() -> int:
                 own.extend(as_diagnostics(error))
             report.extend(own.diagnostics)
 
-    return run_command(parser, command)
+    return run_or_serve(parser, command)
 
 
 def _completed(path: str) -> str:
@@ -56,7 +64,14 @@ def _assemble(path: str, arguments: Namespace, report: Report) -> None:
     output = arguments.output or with_extension(path, ".hack")
     with building(output, [path]):
         assembly = parse(read_source(path), report)
-        code = resolve(assembly, report)
+        if arguments.symbols_in or arguments.symbols_out:
+            from n2t_assembler.parts import resolve_part
+
+            code = resolve_part(
+                assembly, report, arguments.origin, arguments.symbols_in, arguments.symbols_out
+            )
+        else:
+            code = resolve(assembly, report, Surroundings(arguments.origin))
         report.stop_on_errors()
         binary = {word: f"{word:016b}\n" for word in set(code.words)}
         origins = map(assembly.source.line_span, assembly.lines) if arguments.map else None

@@ -12,11 +12,10 @@ def listing(assembly: Assembly, code: MachineCode) -> Iterator[str]:
         addresses.setdefault(line, []).append(address)
     yield f"{'ROM':>5}  {'binary':16}  {'line':>5}  {assembly.source.path}"
     for line, text in enumerate(assembly.source.text.rstrip().split("\n"), 1):
-        cells = [f"{address:5}  {code.words[address]:016b}" for address in addresses.get(line, [])]
+        cells = [f"{code.origin + at:5}  {code.words[at]:016b}" for at in addresses.get(line, [])]
         for cell in cells or [""]:
             yield f"{cell:23}  {line:5}  {text.expandtabs(4)}".rstrip()
-    labels = {name: label.address for name, label in assembly.labels.items()}
-    for title, symbols in (("ROM  label", labels), ("RAM  variable", code.variables)):
+    for title, symbols in (("ROM  label", code.labels), ("RAM  variable", code.variables)):
         if symbols:
             yield f"\n  {title}"
             yield from (f"{address:5}  {name}" for name, address in symbols.items())

@@ -13,34 +13,48 @@ MOST_SUGGESTIONS = 20  # each searches all labels
 class MachineCode(NamedTuple):
     words: list[int]
     variables: dict[str, int]
+    labels: dict[str, int]
+    origin: int
 
 
-def resolve(assembly: Assembly, report: Report) -> MachineCode:
-    addresses = PREDEFINED | {name: label.address for name, label in assembly.labels.items()}
+class Surroundings(NamedTuple):
+    """Where a part of a program goes, and what the other parts have defined."""
+
+    origin: int = 0
+    addresses: dict[str, int] | None = None
+    first_variable: int = STATIC
+
+
+ALONE = Surroundings()
+
+
+def resolve(assembly: Assembly, report: Report, surroundings: Surroundings = ALONE) -> MachineCode:
+    origin, given, first_variable = surroundings
+    labels = {name: origin + label.address for name, label in assembly.labels.items()}
+    addresses = (given or {}) | PREDEFINED | labels
     variables: dict[str, int] = {}
     first_uses: dict[str, int] = {}
     words: list[int] = []
     for instruction in assembly.instructions:
         if isinstance(instruction, str):
             if instruction not in addresses:
-                addresses[instruction] = variables[instruction] = STATIC + len(variables)
+                addresses[instruction] = variables[instruction] = first_variable + len(variables)
                 first_uses[instruction] = assembly.lines[len(words)]
             instruction = addresses[instruction]
         words.append(instruction)
-    _check_size(assembly, addresses, report)
+    _check_size(assembly, origin, addresses, report)
     if not report.error_count:  # a label on a faulty line would look like a variable
         _check_variables(assembly, words, first_uses, report)
-    return MachineCode(words, variables)
+    return MachineCode(words, variables, labels, origin)
 
 
-def _check_size(assembly: Assembly, addresses: dict[str, int], report: Report) -> None:
+def _check_size(assembly: Assembly, origin: int, addresses: dict[str, int], report: Report) -> None:
     size = len(assembly.instructions)
-    if size > ROM_SIZE:
-        claim = f"the program has {size:,} instructions, {size - ROM_SIZE:,} more than ROM holds"
+    if size > (room := ROM_SIZE - origin):
+        claim = f"the program has {size:,} instructions, {size - room:,} more than ROM holds"
+        claim += f" from address {origin}" if origin else ""
         hint = "if it is made from VM code, VMTranslator -O or -Os makes it smaller"
-        report.error(
-            claim, assembly.source.line_span(assembly.lines[ROM_SIZE]), hint, _largest_parts(assembly)
-        )
+        report.error(claim, assembly.source.line_span(assembly.lines[room]), hint, _largest_parts(assembly))
     elif max(addresses.values()) > LARGEST_CONSTANT:
         for name, line in zip(assembly.instructions, assembly.lines, strict=True):
             if isinstance(name, str) and addresses[name] > LARGEST_CONSTANT:

@@ -26,6 +26,8 @@ class Derailed(Exception):
 
 
 class Cursor:
+    closers_at_end = 1  # the class's own '}'
+
     def __init__(self, tokens: Tokens, report: Report) -> None:
         self.tokens = tokens
         self.texts, self.spans, self.kinds = tokens
@@ -106,8 +108,8 @@ class Cursor:
             end = next(following, None)
             texts = self.texts[start:end]
             self._spare_closers[start] = (
-                texts.count("}") - texts.count("{") - (end is None)
-            )  # the class's own
+                texts.count("}") - texts.count("{") - (end is None) * self.closers_at_end
+            )
         return self._spare_closers[start] * _BRACE_SIGNS.get(brace, 0) > 0
 
     def claim_spare(self, brace: str) -> bool:

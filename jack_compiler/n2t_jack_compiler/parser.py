@@ -15,10 +15,10 @@ from n2t_shared.diagnostics import Report
 
 def parse(tokens: Tokens, report: Report) -> Class:
     """After a syntax error the tree holds what could be read, so that the rest can still be checked."""
-    return _ClassParser(tokens, report).class_()
+    return ClassParser(tokens, report).class_()
 
 
-class _ClassParser(StatementParser):
+class ClassParser(StatementParser):
     def class_(self) -> Class:
         """class: 'class' className '{' classVarDec* subroutineDec* '}'"""
         name = self.class_header()
@@ -71,7 +71,7 @@ class _ClassParser(StatementParser):
         try:
             self.take()
             return_type = Name("void", self.take()) if self.texts[self.at] == "void" else self.type()
-            name = self.name("the subroutine's name")
+            name = self.subroutine_name()
             self.expect("(")
             parameters = self.parameter_list()
             self.expect(")")
@@ -87,6 +87,9 @@ class _ClassParser(StatementParser):
                 kind, return_type, name.text, parameters, variables, body, self.mentions, intact, name.span
             )
         ]
+
+    def subroutine_name(self) -> Name:
+        return self.name("the subroutine's name")
 
     def parameter_list(self) -> tuple[Declaration, ...]:
         """parameterList: (type varName (',' type varName)*)?"""

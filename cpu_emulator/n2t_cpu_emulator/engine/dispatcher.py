@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.native_tier import NativeTier
-from n2t_cpu_emulator.engine.path import CELL_COUNT
+from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES
 from n2t_cpu_emulator.engine.steps import Steps
 from n2t_cpu_emulator.engine.tracer import Frame, Profile, Trace, Tracer, frame_in
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
@@ -36,7 +36,7 @@ class Trap(Exception):
 class Dispatcher:
     def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
         self.tuning = tuning
-        self.memory = memoryview(bytearray(2 * CELL_COUNT)).cast("H")  # replaced when machine code comes
+        self.memory = memoryview(bytearray(2 * program.cell_count)).cast("H")  # machine code replaces it
         self.pc = 0
         self.time = 0
         self.native = NativeTier()
@@ -55,6 +55,18 @@ class Dispatcher:
         self.covered: set[int] = set()
         in_background, self.native = self.native.in_background, NativeTier()
         self.native.in_background = in_background
+
+    def forget(self, pcs: set[int]) -> None:
+        """The instructions at these places have changed. What was compiled from others still holds."""
+        for entry in [entry for entry, trace in self.traces.items() if not trace.covers.isdisjoint(pcs)]:
+            self.covered -= self.traces.pop(entry).covers
+            self.functions.pop(entry, None)
+        self.native.forget(pcs)
+        self.tracer.forget(pcs)
+        for pc in pcs:
+            for table in (self.steps, self.heat, self.jump_heats):
+                table.pop(pc, None)
+            self.profile.visits[pc] = self.profile.jumps[pc] = self.memory[LOWEST_ADDRESSES + pc] = 0
 
     def step(self) -> None:
         """One instruction, unobserved. It may cost no cycle."""

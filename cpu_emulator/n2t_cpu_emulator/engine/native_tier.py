@@ -3,7 +3,6 @@
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from n2t_cpu_emulator.engine.path import CELL_COUNT
 from n2t_cpu_emulator.engine.tracer import Trace
 
 if TYPE_CHECKING:
@@ -38,6 +37,15 @@ class NativeTier:
         self.traces[entry] = trace
         self._weigh()
 
+    def forget(self, pcs: set[int]) -> None:
+        """Routines jump straight into each other, so one that is out of date takes all the code with it."""
+        if self._job and _reach(self._job[1], pcs):
+            self._job = None
+        if _reach(self.compiled, pcs):
+            self.code, self.compiled, self._job, self.apart_seconds = None, {}, None, 0.0
+        self.traces = {at: trace for at, trace in self.traces.items() if trace.covers.isdisjoint(pcs)}
+        self._weigh()
+
     def _weigh(self) -> None:
         self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
         self.whole_cost = _cost(self.traces) + (0 if self.code else LOADING_COST)
@@ -59,19 +67,19 @@ class NativeTier:
         whole = should_join or self.must_be_whole
         chosen = dict(self.traces if whole else self.waiting)
         if not self.in_background:
-            return self._install(self._compile(chosen, whole), chosen, whole, memory)
+            return self._install(self._compile(chosen, whole, len(memory)), chosen, whole, memory)
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(1)
-        self._job = pool.submit(self._compile, chosen, whole), chosen, whole
+        self._job = pool.submit(self._compile, chosen, whole, len(memory)), chosen, whole
         pool.shutdown(wait=False)
         return False
 
-    def _compile(self, traces: dict[int, Trace], whole: bool) -> "Module":
+    def _compile(self, traces: dict[int, Trace], whole: bool, cell_count: int) -> "Module":
         began = perf_counter()
         from n2t_shared.codegen.native import compile_module
 
-        module = compile_module([trace.routine for trace in traces.values()], CELL_COUNT, first=whole)
+        module = compile_module([trace.routine for trace in traces.values()], cell_count, first=whole)
         self.compile_seconds += perf_counter() - began
         return module
 
@@ -97,6 +105,10 @@ class NativeTier:
         if self.module_count > 1:
             self.apart_seconds += perf_counter() - began
         return result
+
+
+def _reach(traces: dict[int, Trace], pcs: set[int]) -> bool:
+    return not all(trace.covers.isdisjoint(pcs) for trace in traces.values())
 
 
 def _cost(traces: dict[int, Trace]) -> float:

@@ -52,6 +52,12 @@ class Tracer:
         path = HopefulPath(self.program.registers, self.hopes, entry, memory)
         return _Growth(self, entry, None if entry in self.hopes.unframed else frame).trace(path)
 
+    def forget(self, pcs: set[int]) -> None:
+        self.hopes.unframed -= pcs
+        self.hopes.rungs = {key: rung for key, rung in self.hopes.rungs.items() if pcs.isdisjoint(key)}
+        for pc in pcs:
+            self._stubs.pop(pc, None)
+
     def is_stub(self, pc: int) -> bool:
         """Whether this starts a short shared routine, such as a translator's call, return or compare.
 

@@ -1,0 +1,97 @@
+"""What --symbols-out writes and --symbols-in reads, so that a program can be built in parts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar, cast
+
+from n2t_shared.diagnostics import SourceError
+from n2t_shared.files import building, has_extension, require_file, same_file, write_whole
+from n2t_shared.hack import LARGEST_CONSTANT
+from n2t_shared.records import from_json, to_json
+from n2t_shared.source import read_source
+
+ENTRY = "do"  # the function that holds a fragment's statements; a keyword, so no name of the user's
+
+
+class Addresses(NamedTuple):
+    """The Assembler's symbols."""
+
+    labels: dict[str, int]
+    variables: dict[str, int]
+    uses: dict[str, list[int]]  # by label, the A-instructions that hold it: what to patch if it moves
+
+
+class Variable(NamedTuple):
+    kind: str  # static, field or argument
+    type: str
+    name: str
+    number: int
+
+
+class Subroutine(NamedTuple):
+    kind: str
+    type: str  # of its result
+    parameters: list[Variable]
+
+
+class Class(NamedTuple):
+    variables: list[Variable]
+    subroutines: dict[str, Subroutine | None]  # None where only the name is known
+
+
+class Declarations(NamedTuple):
+    """The JackCompiler's symbols."""
+
+    classes: dict[str, Class]
+    additions: dict[str, Class]  # members that a fragment adds to a class, or replaces in it
+
+
+Symbols = TypeVar("Symbols", Addresses, Declarations)
+
+
+def write_symbols(path: str, symbols: Addresses | Declarations) -> None:
+    write_whole(path, to_json(symbols) + "\n")
+
+
+@contextmanager
+def writing_symbols(
+    path: str | None, given: str | None
+) -> Iterator[Callable[[Addresses | Declarations], None]]:
+    """Guard the making of a --symbols-out file, if one is wanted. It replaces no file of another kind."""
+    if not path:
+        yield lambda symbols: None
+        return
+    if not has_extension(path, ".json"):
+        raise SourceError(f"{path} does not end in .json, as a file of symbols does")
+    if given and same_file(path, given):
+        raise SourceError(f"--symbols-out would overwrite the input {given}")
+    with building(path, []):
+        yield partial(write_symbols, path)
+
+
+def read_addresses(path: str) -> Addresses:
+    addresses = _read(Addresses, path, "the Assembler")
+    for name, address in (addresses.labels | addresses.variables).items():
+        if not 0 <= address <= LARGEST_CONSTANT:
+            raise SourceError(f"{path} puts '{name}' at {address}, which is not an address")
+    return addresses
+
+
+def read_declarations(path: str) -> Declarations:
+    declarations = _read(Declarations, path, "the JackCompiler")
+    for name, known in declarations.classes.items():
+        if any(variable.kind not in ("static", "field") for variable in known.variables):
+            raise SourceError(f"{path} gives {name} a variable that is neither static nor a field")
+    return declarations
+
+
+# A stage that serves many commands reads the same symbols again and again.
+_decoded: Callable[[type, str], object] = lru_cache(maxsize=4)(from_json)
+
+
+def _read(kind: type[Symbols], path: str, writer: str) -> Symbols:
+    try:
+        return cast(Symbols, _decoded(kind, read_source(require_file(path)).text))
+    except ValueError:
+        raise SourceError(f"{path} is not a file of symbols that {writer} wrote") from None
