@@ -8,7 +8,7 @@ import pytest
 from n2t_cpu_emulator.engine.dispatcher import Tuning
 from n2t_cpu_emulator.vm.emulator import VMEmulator
 from support.emulators import emulator, every_tier, ram
-from support.interpreters import BINARY, VMInterpreter
+from support.interpreters import BINARY, VMInterpreter, signed
 from support.tools import ROOT, run, write_files
 
 SEEDS = range(int(os.environ.get("RANDOM_PROGRAMS", 20)))
@@ -109,4 +109,32 @@ def test_random_programs(seed, tuning, tmp_path):
 )
 def test_real_programs_with_the_os(program, tmp_path):
     run("JackCompiler", program, "-o", tmp_path)
+    run("JackOS", tmp_path)
     check(tmp_path, Tuning(native=True), [1234, 100_001, 7, 50_000])
+
+
+@every_tier
+def test_the_supplied_multiply_and_divide_are_exact_on_edge_values(tuning, tmp_path):
+    loop = "function Main.main 0\nlabel L\n"
+    for name, result in (("multiply", 2), ("divide", 3)):
+        loop += f"push temp 6\npush temp 7\ncall Math.{name} 2\npop static {result}\n"
+    machine = emulator(VMEmulator, tuning)
+    machine.load(str(write_files(tmp_path, {"Main.vm": loop + "goto L"})), None)
+    machine.engine.write(12, 1)
+    machine.advance(20_000)
+    edges = [1, 2, 7, 181, 32767, 32768, 32769, 65529, 65535]
+    for x in [0, *edges]:
+        for y in edges:
+            machine.engine.write(11, x)
+            machine.engine.write(12, y)
+            machine.advance(150)
+            assert ram(machine)[18:20] == [x * y & 0xFFFF, int(signed(x) / signed(y)) & 0xFFFF]
+
+
+def test_a_folders_own_multiply_is_never_cut_short(tmp_path):
+    own = "function Math.multiply 0\npush constant 5\nreturn\nfunction Sys.init 0\n"
+    own += "push constant 6\npush constant 7\ncall Math.multiply 2\nreturn"
+    assert (
+        run("VMEmulator", write_files(tmp_path, {"Math.vm": own}), "--print", "RAM[256]").stdout
+        == "RAM[256]=5\n"
+    )

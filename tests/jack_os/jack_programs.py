@@ -1,5 +1,6 @@
 """Runs Jack statements on the OS, and reads what they leave in RAM and on the screen."""
 
+import shutil
 from functools import cache
 
 from n2t_shared.hack import KBD, SCREEN, signed
@@ -43,6 +44,7 @@ def call(function, *arguments):
 def compile_main(folder, statements, functions="", results=RESULTS):
     text = statements if isinstance(statements, str) else "\n".join(statements)
     write_files(folder, {"Main.jack": MAIN.format(statements=text, functions=functions, results=results)})
+    shutil.copy(CLASSES / "Math.vm", folder)  # the VMEmulator takes short cuts in the one that it supplies
     run("JackCompiler", folder)
     return folder
 

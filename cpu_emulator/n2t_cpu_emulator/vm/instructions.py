@@ -28,11 +28,14 @@ IN_STACK = ((STACK, HEAP - 1),)
 ROOM_TO_PUSH = ((STACK, HEAP - 2),)  # SP itself must stay in the stack
 SAVED_POINTERS = (LCL, ARG, THIS, THAT)
 FRAME_COPY, RETURN_COPY = 13, 14  # where the official emulator leaves a return's working values
+# Done at once, as in the official built-in OS. Only in the class that we supply, never a folder's own.
+SHORTCUTS = {"Math.multiply": "mul", "Math.divide": "div"}
 
 
 class Shape(NamedTuple):
     op: str  # a command, or `trap`
-    segment: str = ""  # `cell` for one whose operand is the address; `passed` for an argument that may not be
+    # `cell` if the operand is the address; `passed` for an argument that may not be; a function's shortcut
+    segment: str = ""
     number: int = 0  # the count of locals or arguments, or the trap
     after: int | None = None  # the next pc, if that is not the one after
 
@@ -59,6 +62,9 @@ class VMProgram(InstructionSet[Shape]):
             return Shape(op, after=after), scope.labels[name]
         if op == "call" and name not in layout.entries:
             return Shape("trap", number=UNDEFINED_FUNCTION), 0
+        is_ours = op == "function" and scope.file.supplied
+        if is_ours and name in SHORTCUTS and self.fewest_arguments.get(name, 0) >= 2:
+            return Shape(op, SHORTCUTS[name], number), scope.end - 1
         if op in ("call", "function"):
             return Shape(op, "", min(number, HEAP), after), layout.entries[name]
         if op == "return":
@@ -84,6 +90,8 @@ class VMProgram(InstructionSet[Shape]):
             case "return":
                 return None
             case "goto" | "call":
+                return (operand,)
+            case "function" if shape.segment:
                 return (operand,)
             case "if-goto":
                 return operand, pc + 1
@@ -111,6 +119,8 @@ def _lower(path: Path, shape: Shape, following: Value, operand: Value) -> Flow:
             top = _stacked(path, 1)
             path.set_cell(SP, top)
             return Flow(path.compare("ne", path.load(top), FALSE), operand)
+        case "function" if shape.segment:
+            return Flow(_shortcut(path, shape.segment, shape.number), operand)
         case "function":
             _push_all(path, [FALSE] * shape.number)
         case "call":
@@ -188,6 +198,13 @@ def _compute(path: Path, op: str) -> None:
         result = path.compare("lt", y, x) if op == "gt" else path.compare(op, x, y)
     path.store(below, result)
     path.set_cell(SP, top)
+
+
+def _shortcut(path: Path, op: str, local_count: int) -> Value:
+    """Enter a function with its result already pushed. Gives whether it can go straight to its `return`."""
+    x, y = (path.load(_address(path, "argument", constant(index))) for index in range(2))
+    _push_all(path, [*[FALSE] * local_count, path.scale(op, x, y)])
+    return path.compare("ne", y, FALSE) if op == "div" else TRUE  # its own code reports a division by zero
 
 
 def _return(path: Path, pc_count: Value) -> Value:

@@ -84,10 +84,10 @@ class Arithmetic:
         return result
 
     def scale(self, op: str, value: Value, amount: Value) -> Value:
-        """mul, shl, shr."""
+        """mul, div, shl, shr."""
         if not value[0] and not amount[0]:
             return constant(MEANINGS[op](value[1], amount[1]))
-        return value if amount == (0, op == "mul") else self._let(op, value, amount)
+        return value if amount == (0, op in ("mul", "div")) else self._let(op, value, amount)
 
     def compare(self, op: str, left: Value, right: Value) -> Value:
         if left == right or not (left[0] or right[0]):

@@ -128,6 +128,9 @@ def _expression(let: Let) -> str:
         return f"{_unwrapped(operands[0])} {second} {_WRAPPING_OPS[op]}{_MASK}"
     if op in OPPOSITES:
         return f"i32.const 0 {_comparison(op, *operands)} i32.sub{_MASK}"
+    if op == "div":
+        divisor = f"{_signed(operands[1])} i32.const 1 {_word(operands[1])} select"
+        return f"{_signed(operands[0])} {divisor} i32.div_s{_MASK}"
     if op == "select":
         return f"{_word(operands[1])} {_word(operands[2])} {_word(operands[0])} select"
     return f"{_word(operands[0])} {_word(operands[1])} {_OPS[op]}"
