@@ -26,7 +26,7 @@ from n2t_jack_compiler.tokenizer import (
     SUBROUTINE_KINDS,
     Tokens,
 )
-from n2t_shared.diagnostics import Report
+from n2t_shared.diagnostics import Diagnostic, Report
 
 
 class Fragment(NamedTuple):
@@ -89,6 +89,9 @@ class _FragmentParser(ClassParser):
             result = Name("int" if self.value else "void", span)
             entry = Subroutine("function", result, "entry", (), (), body, mentions, False, span)
         return Fragment([], variables, subroutines, entry, self.value)
+
+    def fault(self, diagnostic: Diagnostic) -> None:
+        super().fault(diagnostic._replace(message=diagnostic.message.replace("the file", "the entry")))
 
     def subroutine_name(self) -> Name:
         """(className '.')? subroutineName"""

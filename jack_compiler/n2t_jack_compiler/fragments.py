@@ -126,6 +126,7 @@ def _compiled_entry(tree: Class, known: Known, report: Report) -> list[str]:
     receivers = {call.receiver.span for call in calls if call.receiver}
     bare = {call.span: call.name for call in calls if call.span in receivers}
     for found in own.diagnostics:
+        found = found._replace(hint=found.hint and found.hint.replace("at the top of 'entry'", "first"))
         if found.span in bare and bare[found.span] not in known[tree.name].subroutines:
             name = bare[found.span]
             found = found._replace(message=f"there is no function '{name}'")

@@ -10,7 +10,7 @@ from collections.abc import Container
 from n2t_shared.hack import STACK, TEMP
 from n2t_shared.vm.commands import Command, Function, Program
 from n2t_shared.vm.linker import BOOT
-from n2t_shared.vm.symbols import escaped, static_symbol
+from n2t_shared.vm.symbols import END_LABEL, escaped, static_symbol
 from n2t_vm_translator.limits import check_rom, check_statics
 from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, call_routine
@@ -68,7 +68,7 @@ class _CodeWriter:
     def write_bootstrap(self) -> None:
         self.listing.part = "the bootstrap"
         self.listing.comment(f"Bootstrap: SP = {STACK}, then call {BOOT}")
-        self.listing.add(f"@{STACK} D=A @SP M=D {self._call(BOOT, 0)} @$end 0;JMP".split())
+        self.listing.add(f"@{STACK} D=A @SP M=D {self._call(BOOT, 0)} @{END_LABEL} 0;JMP".split())
 
     def write_function(self, function: Function, file_name: str) -> None:
         self.file_name = file_name
@@ -85,7 +85,7 @@ class _CodeWriter:
         self.listing.part = "shared routines"
         self.listing.comment("")
         self.listing.comment("The program has ended")
-        self.listing.add(["($end)", "@$end", "0;JMP"])
+        self.listing.add([f"({END_LABEL})", f"@{END_LABEL}", "0;JMP"])
         for label, (purpose, code) in self.routines.items():
             if label in (self.resident or ()):
                 continue
@@ -117,7 +117,7 @@ class _CodeWriter:
             case "function":
                 return f"({self.scope}) " + _push_zeros(number)
             case "call" if name not in self.defined and self.resident is None:
-                return self._store_top() + "@$end 0;JMP"  # the linker has shown that it is never reached
+                return self._store_top() + f"@{END_LABEL} 0;JMP"  # the linker has shown it is never reached
             case "call":
                 return self._store_top() + self._call(name, number)
             case "return":

@@ -52,7 +52,10 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     add("--print", dest="printed", metavar="NAME", type=_names, action="extend", default=[], help=_PRINT_HELP)
     add("--screenshot", metavar="F.png", type=_file_ending(".png"), help="save the screen at the end")
     add(
-        "--speed", metavar="HZ|max", type=_speed, help=f"{units} a second; in a window, {kind.nominal_rate:,}"
+        "--speed",
+        metavar="HZ|max",
+        type=parse_speed,
+        help=f"{units} a second; in a window, {kind.nominal_rate:,}",
     )
     view = parser.add_mutually_exclusive_group().add_argument
     view("--headless", action="store_true", help="open no window, and run at full speed")
@@ -72,11 +75,14 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     add(
         "--timeout",
         metavar="SECONDS",
-        type=_positive,
+        type=parse_positive,
         help="fail a script that takes longer; with --tests, 60",
     )
     add(
-        "--jobs", metavar="N", type=_positive, help="how many scripts may run at once; by default, one a core"
+        "--jobs",
+        metavar="N",
+        type=parse_positive,
+        help="how many scripts may run at once; by default, one a core",
     )
     add("--watch", action="store_true", help="run again whenever a file is saved")
 
@@ -112,14 +118,14 @@ def _count(text: str) -> int:
     return int(re.sub("[_,]", "", match[1])) * {"": 1, "k": 10**3, "M": 10**6, "G": 10**9}[match[2]]
 
 
-def _positive(text: str) -> int:
+def parse_positive(text: str) -> int:
     if not (number := _count(text)):
         raise ArgumentTypeError("it must be at least 1")
     return number
 
 
-def _speed(text: str) -> int:
-    return FULL_SPEED if text == "max" else _positive(text)
+def parse_speed(text: str) -> int:
+    return FULL_SPEED if text == "max" else parse_positive(text)
 
 
 def _file_ending(extension: str) -> Callable[[str], str]:

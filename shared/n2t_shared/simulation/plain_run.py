@@ -30,7 +30,7 @@ def run_program(simulator: Simulator, title: str, options: RunOptions) -> None:
 
 
 def _run(simulator: Simulator, title: str, options: RunOptions) -> Diagnostic | None:
-    if options.window or options.terminal or (not options.headless and _may_have_display()):
+    if options.window or options.terminal or (not options.headless and may_have_display()):
         from n2t_shared.simulation.live_run import LiveRun, open_display
 
         if display := open_display(title, options):
@@ -47,7 +47,7 @@ def _run(simulator: Simulator, title: str, options: RunOptions) -> Diagnostic | 
     return Diagnostic(claim, hint="--cycles N sets how long it runs")
 
 
-def _may_have_display() -> bool:
+def may_have_display() -> bool:
     if sys.platform in ("win32", "darwin"):
         return "SSH_CONNECTION" not in os.environ
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -5,6 +5,8 @@ The forms cannot meet: a static ends in `.digits`, as no escaped name does, and 
 
 import re
 
+END_LABEL = "$end"  # follows the last function; the shared routines come after it
+
 _PREDEFINED = r"R\d+|SP|LCL|ARG|THIS|THAT|SCREEN|KBD"
 _RESERVED = re.compile(rf"{_PREDEFINED}|.*\.\d+")
 _ILLEGAL = re.compile(r"^\d|[^A-Za-z0-9_.]")

@@ -1,0 +1,1 @@
+"""JackShell: Jack is typed, compiled to machine code and run at once."""

@@ -1,0 +1,187 @@
+"""Takes entries and the shell's own commands, and prints what comes of them."""
+
+import os
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from n2t_cpu_emulator.shell import views
+from n2t_cpu_emulator.shell.definitions import from_folder, from_vm_files
+from n2t_cpu_emulator.shell.entries import COMMAND_MARK, Draft, Entry, entries, is_command
+from n2t_cpu_emulator.shell.session import Session
+from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics, did_you_mean
+from n2t_shared.display import printable, show_diagnostics
+from n2t_shared.files import has_extension, require_file, same_file
+from n2t_shared.simulation.keyboard import parse_keys
+from n2t_shared.source import Source, read_source
+
+
+class Command(NamedTuple):
+    argument: str  # as the help shows it; in brackets if it may be left out
+    purpose: str
+    action: Callable[[str], Iterable[str] | None]  # gives the lines to print
+
+
+class Shell:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.report = Report()
+        self.failures = 0
+        self.has_quit = False
+        self.loading: list[str] = []
+        self.commands = {
+            "vm": Command(
+                "[NAME]",
+                "the VM code of the last entry, a function or a class",
+                partial(views.vm_code, session),
+            ),
+            "asm": Command("[NAME]", "its assembly", partial(views.assembly, session)),
+            "hack": Command("[NAME]", "its binary, as it stands in ROM", partial(views.binary, session)),
+            "cycles": Command("", "how many cycles the last entry ran for", lambda _: [str(session.cycles)]),
+            "words": Command(
+                "[NAME]",
+                "the dictionary and the free room; or a class's subroutines",
+                partial(views.words, session),
+            ),
+            "vars": Command(
+                "[CLASS]", "your variables, or a class's static ones", partial(views.variables, session)
+            ),
+            "ram": Command("[FROM..TO]", "words of RAM", partial(views.ram, session)),
+            "screen": Command("[F.png]", "draw the screen here, or save it as a picture", self._screen),
+            "window": Command("", "open the window", self._window),
+            "keys": Command("K,Y", "keys to press during the next entry", self._keys),
+            "load": Command(
+                "PATH", "a .jack or .vm file, a folder of them, or a file of entries", self._load
+            ),
+            "save": Command("FILE", "write the machine as an image", lambda path: session.save(_path(path))),
+            "resume": Command("FILE", "go on from an image", lambda path: session.resume(_path(path))),
+            "undo": Command("", "go back to before the last entry", self._undo),
+            "reset": Command("", "clear RAM and start the OS again; the dictionary stays", self._reset),
+            "help": Command("", "this list", self._help),
+            "quit": Command("", "leave, as Ctrl-D does", self._quit),
+        }
+
+    def take(self, path: str, entry: Entry) -> bool:
+        """True if all went well. `path` is what messages call the place that the entry comes from."""
+        source = Source(path, "\n" * (entry.line - 1) + entry.text)
+        if is_command(entry.text):
+            return self.attempt(lambda: self._command(source, entry))
+        return self.attempt(lambda: filter(None, [self.session.enter(source, self.report)]))
+
+    def attempt(self, action: Callable[[], Iterable[str] | None]) -> bool:
+        lines: list[str] = []
+        failures = self.failures  # an action may take entries of its own
+        try:
+            lines += action() or ()
+        except (InputError, OSError) as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            self.report.extend(as_diagnostics(error))
+        report, self.report = self.report, Report()
+        show_diagnostics(report.diagnostics)
+        sys.stdout.write(printable("".join(f"{line}\n" for line in lines)))
+        sys.stdout.flush()
+        self.failures += report.error_count
+        return self.failures == failures
+
+    def take_all(self, path: str, found: list[Entry]) -> None:
+        """As far as the first that fails: those after it may depend on it."""
+        for entry, following in pairwise([*found, None]):
+            went_well = entry and self.take(path, entry) and not self.session.machine.interrupted
+            if self.has_quit:
+                return
+            if following and not went_well:
+                raise SourceError(f"the rest of {path}, from line {following.line}, was left out")
+
+    def _command(self, source: Source, entry: Entry) -> list[str]:
+        name, argument = [*entry.text.strip().removeprefix(COMMAND_MARK).split(None, 1), "", ""][:2]
+        place = source.line_span(entry.line)
+        fitting = (
+            [name] if name in self.commands else [k for k in self.commands if name and k.startswith(name)]
+        )
+        if len(fitting) != 1:
+            hint = did_you_mean(name, self.commands) or ":help lists the commands"
+            raise SourceError(f"there is no command :{name}", place, hint)
+        command = self.commands[fitting[0]]
+        if bool(argument) != bool(command.argument) and not command.argument.startswith("["):
+            raise SourceError(f":{fitting[0]} takes {command.argument or 'no argument'}", place)
+        return list(command.action(argument) or ())
+
+    def _help(self, _: str) -> Iterable[str]:
+        yield "Type an expression, a statement, a var declaration, a function or a class. Commands:"
+        for name, command in self.commands.items():
+            yield f"  {f':{name} {command.argument}':17} {command.purpose}"
+
+    def _quit(self, _: str) -> None:
+        self.has_quit = True
+
+    def _undo(self, _: str) -> None:
+        if not self.session.before:
+            raise SourceError("there is nothing to undo")
+        self.session.go_to(self.session.before)
+
+    def _reset(self, _: str) -> None:
+        self.session.before = self.session.state
+        self.session.restart(self.report)
+
+    def _keys(self, text: str) -> None:
+        try:
+            self.session.keys = parse_keys(text, self.session.machine.nominal_rate)
+        except ArgumentTypeError as error:
+            raise SourceError(str(error)) from None
+
+    def _window(self, _: str) -> None:
+        if not self.session.viewer.open():
+            raise SourceError("there is no display to open a window on", hint=":screen draws in the terminal")
+
+    def _screen(self, path: str) -> list[str]:
+        screen = self.session.machine.screen()
+        if not path:
+            from n2t_cpu_emulator.shell.screen_text import screen_text
+
+            return screen_text(screen)
+        if not has_extension(path := _path(path), ".png"):
+            raise SourceError(f"{path} does not end in .png")
+        from n2t_shared.simulation.picture import save_screenshot
+
+        save_screenshot(screen, path)
+        return []
+
+    def _load(self, argument: str) -> None:
+        session, path = self.session, _path(argument)
+        known = session.dictionary.classes
+        if os.path.isdir(path):
+            if not any(definitions := from_folder(path, session.stages, known, self.report)):
+                raise SourceError(f"there is no .jack or .vm file in {path}")
+            session.define(definitions, self.report)
+        elif has_extension(require_file(path), ".vm"):
+            session.define(from_vm_files([path], known, self.report), self.report)
+        elif any(same_file(path, outer) for outer in self.loading):
+            raise SourceError(f"{path} loads itself")
+        else:
+            self._load_entries(read_source(path))
+
+    def _load_entries(self, source: Source) -> None:
+        found = list(entries(source.text.split("\n")))
+        drafts = [Draft(entry.text) for entry in found]
+        if any(draft.braces < 0 for draft in drafts) or all(draft.leader == "class" for draft in drafts):
+            found = [Entry(source.text, 1)]  # so that a fault anywhere in a class leaves all of it out
+        before = self.session.state
+        self.loading.append(source.path)
+        try:
+            self.take_all(source.path, found)
+        finally:
+            self.loading.pop()
+            if self.session.state != before:
+                self.session.before = before
+
+
+def _path(argument: str) -> str:
+    """All of the argument is the path, so spaces need no quotes; a file dragged into a terminal has some."""
+    is_quoted = len(argument) > 2 and argument[0] == argument[-1] and argument[0] in "'\""
+    if "\0" in argument:
+        raise SourceError("a file's name cannot hold a null character")
+    return os.path.expanduser(argument[1:-1] if is_quoted else argument)

@@ -1,0 +1,92 @@
+"""Puts into words why a call did not return."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from n2t_cpu_emulator.engine.path import A_REGISTER
+from n2t_cpu_emulator.hack.instructions import BAD_ADDRESS
+from n2t_cpu_emulator.shell.dictionary import Dictionary
+from n2t_cpu_emulator.shell.guarded_program import STACK_OVERFLOW
+from n2t_cpu_emulator.shell.machine import ERROR_FUNCTION, Ending, Frame, Machine
+from n2t_cpu_emulator.shell.stages import HOME
+from n2t_cpu_emulator.vm.call_stack import MOST_LINES
+from n2t_cpu_emulator.vm.faults import OS_ERRORS, OS_HINTS
+from n2t_shared.diagnostics import Diagnostic, counted
+from n2t_shared.hack import HEAP, KBD, STATIC, signed
+from n2t_shared.symbol_files import ENTRY
+from n2t_shared.vm.linker import OS_CLASSES
+
+HALT_FUNCTION = "Sys.halt"
+HEAP_IS_FULL = 6
+
+
+class Explanation(NamedTuple):
+    diagnostic: Diagnostic
+    ran_out_of_room: bool = False  # then only going back to before the entry leaves the machine usable
+
+
+def explain(ending: Ending, machine: Machine, cycles: int) -> Explanation:
+    frames = machine.frames()
+    names = [frame.name for frame in frames]
+    if ERROR_FUNCTION in names:
+        depth = len(names) - 1 - names[::-1].index(ERROR_FUNCTION)
+        return _sys_error(signed(machine.ram[frames[depth].arguments % HEAP]), frames[depth + 1 :])
+    if ending == "halted" and HALT_FUNCTION in names:
+        return Explanation(Diagnostic(f"the program has ended with {HALT_FUNCTION}", severity="warning"))
+    claim, hint = _words(ending, machine, cycles)
+    return Explanation(Diagnostic(claim, None, hint, _described(frames)), ending == STACK_OVERFLOW)
+
+
+def why_trapped(dictionary: Dictionary, name: str) -> tuple[str, str | None]:
+    if name not in dictionary.words:
+        return f"{short_name(name)} is not defined", None
+    call = next(dictionary.outdated_calls(dictionary.words[name]))
+    claim = f"{short_name(name)} was compiled when {short_name(call.name)} took other arguments"
+    return claim, f"define {short_name(name)} again"
+
+
+def short_name(name: str) -> str:
+    return name.removeprefix(f"{HOME}.")
+
+
+def _sys_error(code: int, callers: list[Frame]) -> Explanation:
+    claim = f"stopped with {ERROR_FUNCTION}({code})"
+    if code not in OS_ERRORS or not callers or callers[0].word.file not in OS_CLASSES:
+        return Explanation(Diagnostic(claim, notes=_described(callers)))  # the code is the user's own
+    diagnostic = Diagnostic(f"{claim}: {OS_ERRORS[code]}", None, OS_HINTS.get(code), _described(callers))
+    return Explanation(diagnostic, code == HEAP_IS_FULL)
+
+
+def _words(ending: Ending, machine: Machine, cycles: int) -> tuple[str, str | None]:
+    if ending == "interrupted":
+        return f"interrupted after {counted(cycles, 'cycle')}", None
+    if ending == "endless":
+        return f"still running after {counted(cycles, 'cycle')}", "--cycles N sets how long an entry may run"
+    if ending == "halted":
+        return "this loop can never end: it changes nothing", None
+    if ending == "waiting":
+        return (
+            "this waits for a key, and there is no window to press one in",
+            "type them first: :keys H,I,enter",
+        )
+    if ending == STACK_OVERFLOW:
+        return "stack overflow", "look for recursion that does not end"
+    if ending == BAD_ADDRESS:
+        address = signed(machine.engine.memory[A_REGISTER])
+        if 0 <= address < STATIC:
+            hint = "a variable is null until it is given an object, as in: let a = Array.new(10);"
+            return f"a null array or object is used: RAM[{address}] is one of the machine's registers", hint
+        hint = "look for an index out of range, or a damaged pointer"
+        return f"there is no RAM at address {address}; the last is {KBD}", hint
+    for name, address in machine.dictionary.traps.items():
+        if address == machine.engine.pc:
+            return why_trapped(machine.dictionary, name)
+    return "the machine has jumped out of its code", "look for a store into the stack through a bad array"
+
+
+def _described(frames: list[Frame]) -> tuple[str, ...]:
+    lines = []
+    for name, alike in groupby(frame.name for frame in frames if frame.name != f"{HOME}.{ENTRY}"):
+        depth = len(list(alike))
+        lines.append(f"in {short_name(name)}" + (f", {depth} calls deep" if depth > 1 else ""))
+    return tuple(lines if len(lines) <= MOST_LINES else [*lines[:MOST_LINES], "and more"])

@@ -1,0 +1,61 @@
+"""The window: it shows the screen while the prompt waits, and is the keyboard while an entry runs."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from n2t_cpu_emulator.shell.machine import Ending, Machine, Trapped
+from n2t_shared.simulation.keyboard import Stroke
+from n2t_shared.simulation.live_run import Display, Event, LiveRun
+from n2t_shared.simulation.options import FULL_SPEED, add_run_options, run_options
+
+
+class Viewer:
+    def __init__(self, machine: Machine, speed: int | None) -> None:
+        self.machine = machine
+        self.window: Display | None = None
+        parser = ArgumentParser()
+        add_run_options(parser, Machine, builtin_help=None)
+        self.options = run_options(parser.parse_args([]))._replace(speed=speed)
+        self.full_speed = speed == FULL_SPEED
+        self.live: LiveRun | None = None
+
+    def open(self) -> bool:
+        from n2t_shared.simulation.window import open_window
+
+        self.window = self.window or open_window(Machine.name)
+        self.refresh()
+        return bool(self.window)
+
+    def close(self) -> None:
+        if self.window:
+            self.window.close()
+        self.window, self.machine.is_watched = None, False
+
+    def refresh(self) -> None:
+        """Between entries."""
+        events = self.window.events() if self.window else []
+        self.full_speed ^= events.count("full speed") % 2 == 1
+        if "quit" in events:
+            self.close()
+        self.draw(self.machine.screen(), "full speed" if self.full_speed else "")
+
+    def run(self, bound: int | None, keys: Sequence[Stroke]) -> Ending:
+        self.live = live = LiveRun(self.machine, self, self.options._replace(keys=list(keys)))
+        live.full_speed = self.full_speed
+        try:
+            reached_bound = live.run(bound)
+        except Trapped as trap:
+            return self.machine.ending(trap)
+        finally:
+            self.full_speed = live.full_speed
+            self.draw(self.machine.screen(), "full speed" if self.full_speed else "")
+        return "halted" if live.status == "halted" else "endless" if reached_bound else "interrupted"
+
+    def events(self) -> list[Event]:
+        """For a live run, which ends at a 'quit'."""
+        assert self.window and self.live
+        return ["quit"] if self.machine.interrupted or self.live.status == "halted" else self.window.events()
+
+    def draw(self, screen: bytes, status: str) -> None:
+        if self.window:
+            self.window.draw(screen, status)
