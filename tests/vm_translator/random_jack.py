@@ -177,6 +177,7 @@ class _Generator:
                 (high, f"{counter} > {low}", f"- {step}"),
                 (low, f"~({counter} = {high})", f"+ {step}"),
                 ("0", f"({counter} < {passes}) & {self.condition(1)}", "+ 1"),
+                ("0", f"{self.condition(1)} & ({counter} < {passes})", "+ 1"),
                 ("0", f"{counter} < ({self.expression(1)} & 5)", "+ 1"),
                 ("32765", f"~({counter} < 0)", "+ 1"),
             )
@@ -215,6 +216,8 @@ class _Generator:
     def call(self, callee, depth, size):
         owners = ["one.", "other.", *[""] * self.current.is_method] if callee.is_method else ["Main."]
         arguments = [str(depth), *(self.expression(self.random.randint(0, size)) for _ in callee.parameters)]
+        if len(callee.parameters) == len(self.current.parameters) and self.random.random() < 0.5:
+            arguments[1:] = self.random.sample(callee.parameters, len(callee.parameters))
         return f"{self.random.choice(owners)}{callee.name}({', '.join(arguments)})"
 
     def number(self):

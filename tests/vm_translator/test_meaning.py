@@ -59,6 +59,44 @@ def test_comparisons_are_signed_whatever_is_known_of_their_operands(tmp_path):
     assert results == [-truth for x in EDGES for y in others.values() for truth in (x < y(x), x > y(x))]
 
 
+@pytest.mark.parametrize("y", ["y", "(y & 32767)", "(y | (~32767))"])
+def test_a_loops_comparison_is_signed_whichever_way_it_is_expected_to_go(tmp_path, y):
+    tests = (f"x < {y}", f"~(x < {y})", f"x > {y}", f"~(x > {y})")
+    loops = "".join(
+        f"let n = 0; while (({test}) & (n < 3)) {{ let n = n + 1; }} let out[0] = n; let out = out + 1;"
+        for test in tests
+    )
+    body = f"""var int i, j, n, x, y; var Array out;
+        let out = {SCREEN};
+        while (i < {len(EDGES)}) {{
+            let j = 0;
+            while (j < {len(EDGES)}) {{
+                let x = Memory.peek(9000 + i); let y = Memory.peek(9000 + j); {loops} let j = j + 1;
+            }}
+            let i = i + 1;
+        }}"""
+
+    ram = assert_all_modes_agree(jack_program(tmp_path, body), INPUTS).ram
+
+    assert ram[SCREEN:KBD].count(3) == 2 * len(EDGES) ** 2
+
+
+def test_arguments_may_change_places_in_a_recursive_call(tmp_path):
+    main = """class Main {
+        function void main() { do Memory.poke(8000, Main.turn(Memory.peek(9000), 1, 20, 300)); return; }
+        function int turn(int n, int a, int b, int c) {
+            if (n = 0) { return a; }
+            return Main.back(n - 1, b, c, a) + a;
+        }
+        function int back(int n, int a, int b, int c) {
+            if (n = 0) { return a; }
+            return Main.turn(n - 1, b + c, a, c) - Main.back(n - 1, c, b, a) - Main.turn(0, b, a, c);
+        }
+    }"""
+
+    assert assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), {9000: 9}).ram[RESULT]
+
+
 def test_if_takes_any_word_but_0_and_while_only_true(tmp_path):
     body = """var int x, y, count;
         let x = Memory.peek(9000); let y = Memory.peek(9001);
