@@ -104,6 +104,13 @@ class _FragmentParser(ClassParser):
             self.report.error(f"a {self.texts[self.member_start]} needs a class", name.span, hint)
         return name
 
+    def return_(self, depth: int) -> Return:
+        statement = super().return_(depth)
+        if statement.value and self.texts[self.member_start] not in SUBROUTINE_KINDS:
+            hint = "to see a value, end the entry with the expression alone"
+            self.report.error("only a subroutine can return a value", statement.span, hint)
+        return statement
+
     def call(self, first: Name, depth: int) -> Call:
         """Where there is no object to call a method of, a name alone is a function of the same class."""
         call = super().call(first, depth)

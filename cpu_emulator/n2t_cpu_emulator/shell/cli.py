@@ -7,7 +7,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib import import_module
 from io import TextIOWrapper
+from threading import Thread
 
 from n2t_cpu_emulator.shell.commands import Shell
 from n2t_cpu_emulator.shell.entries import entries
@@ -55,15 +57,14 @@ def _run(arguments: Namespace, report: Report) -> int:
     is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
     bound = arguments.cycles or (None if is_interactive else Machine.default_bound)
     with closing(Stages()) as stages:
-        if is_interactive:
-            import n2t_cpu_emulator.shell.prompt  # noqa: F401  # slow, so done while the stages start
+        if is_interactive:  # this takes as long as the boot, most of which is waiting for the stages
+            Thread(target=import_module, args=["prompt_toolkit"]).start()
         shell = Shell(Session(stages, arguments.speed, bound))
         with closing(shell.session.viewer) as viewer:
             _boot(shell, arguments.path)
             if arguments.window and not viewer.open():
                 raise SourceError("there is no display to open a window on")
-            if is_interactive and not arguments.headless and may_have_display():
-                viewer.open()
+            viewer.is_due = is_interactive and not arguments.headless and may_have_display()
             return _converse(shell) if is_interactive else _read_pipe(shell)
 
 

@@ -54,6 +54,8 @@ class Linker:
                 f"the dictionary is full: this needs {counted(full.excess, 'word')} more than ROM has left"
             )
             hint = "to make room, define a class that is no longer needed as an empty one: class Name { }"
+            if not any(word.address for word in dictionary.words.values()):
+                hint = "all of the OS is resident, and nothing is optimised; VMEmulator runs larger programs"
             raise SourceError(claim, hint=hint) from None
 
     def place_entry(self, dictionary: Dictionary, name: str, entry: Word) -> Part:

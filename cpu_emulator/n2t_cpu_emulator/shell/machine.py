@@ -51,6 +51,7 @@ class Machine(CPUEmulator):
         self.dictionary = EMPTY
         self.entry: dict[str, Word] = {}
         self.interrupted = False
+        self.is_watched = True  # a quick entry should not be the one that waits for machine code
 
     @property
     def ram(self) -> memoryview:
@@ -94,6 +95,7 @@ class Machine(CPUEmulator):
         ram[SP] = ram[LCL] = STACK + len(stack)
         ram[ARG], ram[THIS], ram[THAT], ram[KBD] = STACK, 0, 0, 0
         self.jump_to(address)
+        self.engine.probe_credit = 0
 
     @property
     def result(self) -> int:

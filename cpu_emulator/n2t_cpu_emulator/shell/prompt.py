@@ -66,11 +66,16 @@ def new_prompt(shell: Shell) -> Callable[[], str]:
     )
 
     def keep_window_alive(context: InputHookContext) -> None:
-        while viewer.window and not context.input_is_ready():
+        while (viewer.window or viewer.is_due) and not context.input_is_ready():
             viewer.refresh()
             time.sleep(REFRESH_SECONDS)
 
-    return lambda: prompt.prompt(inputhook=keep_window_alive if viewer.window else None)
+    def read() -> str:
+        text = prompt.prompt(inputhook=keep_window_alive if viewer.window or viewer.is_due else None)
+        viewer.refresh()
+        return text
+
+    return read
 
 
 def _key_bindings() -> KeyBindings:

@@ -11,12 +11,16 @@ DOTS_ACROSS, DOTS_DOWN = 2, 4  # in one character
 
 
 def screen_text(screen: bytes) -> list[str]:
-    """From the top left corner as far as anything is drawn: dot for dot if that fits, else shrunk."""
+    """The part that is drawn on, dot for dot, if that fits; else all of the screen, shrunk."""
     if not any(screen):
         return ["the screen is blank"]
-    width = get_terminal_size().columns if sys.stdout.isatty() else SCREEN_WIDTH // DOTS_ACROSS
     lines = _trimmed(braille(screen, SCREEN_WIDTH // DOTS_ACROSS, SCREEN_HEIGHT // DOTS_DOWN))
-    return lines if max(map(len, lines)) <= width else _trimmed(braille(screen, width, SCREEN_HEIGHT))
+    top = next(row for row, line in enumerate(lines) if line)
+    left = min(len(line) - len(line.lstrip(BLANK)) for line in lines if line)
+    width = get_terminal_size().columns
+    if sys.stdout.isatty() and max(map(len, lines)) - left > width:
+        return _trimmed(braille(screen, width, SCREEN_HEIGHT))
+    return [f"from x={left * DOTS_ACROSS}, y={top * DOTS_DOWN}:", *(line[left:] for line in lines[top:])]
 
 
 def _trimmed(drawing: str) -> list[str]:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.files import files_in
+from n2t_shared.files import discard, files_in
 from n2t_shared.records import from_json, to_json
 from n2t_shared.rom import read_hack
 from n2t_shared.serving import Reply
@@ -94,13 +94,13 @@ class Stages:
         return self._compile(list(map(not_an_option, paths)), report, {})
 
     def _compile(self, arguments: list[str], report: Report, sources: dict[str, Source]) -> Compiled:
-        folder, declared = self._emptied("compiled"), self._path("declared.json")
+        folder, declared = self._emptied("compiled"), self._fresh("declared.json")
         self._compiler.run([*arguments, "-o", folder, "--symbols-out", declared], report, sources)
         return Compiled(read_declarations(declared), list(map(read_source, files_in(folder, ".vm"))))
 
     def translate(self, files: dict[str, str], resident: Addresses) -> str:
         """From VM code, by class, to assembly."""
-        folder, output = self._emptied("part"), self._path("part.asm")
+        folder, output = self._emptied("part"), self._fresh("part.asm")
         for name, code in files.items():
             self._write(os.path.join("part", f"{name}.vm"), code)
         symbols = self._symbols("resident.json", resident)
@@ -109,7 +109,7 @@ class Stages:
 
     def assemble(self, origin: int, resident: Addresses) -> tuple[list[int], Addresses]:
         """What was translated last, as machine code."""
-        output, found = self._path("part.hack"), self._path("part.json")
+        output, found = self._fresh("part.hack"), self._fresh("part.json")
         symbols = ["--symbols-in", self._symbols("resident.json", resident), "--symbols-out", found]
         self._assembler.run(
             [self._path("part.asm"), "--origin", str(origin), *symbols, "-o", output], Report()
@@ -119,14 +119,19 @@ class Stages:
     def _path(self, name: str) -> str:
         return os.path.join(self._folder.name, name)
 
+    def _fresh(self, name: str) -> str:
+        """Some file systems wait for the disk when a file is replaced, and not when it is new."""
+        discard(path := self._path(name))
+        return path
+
     def _write(self, name: str, text: str) -> str:
-        with open(self._path(name), "w", encoding="utf-8", errors="replace", newline="") as file:
+        with open(self._fresh(name), "w", encoding="utf-8", errors="replace", newline="") as file:
             file.write(text)
         return self._path(name)
 
     def _symbols(self, name: str, symbols: Addresses | Declarations) -> str:
         if self._written.get(name) != symbols or not os.path.exists(self._path(name)):
-            write_symbols(self._path(name), symbols)
+            write_symbols(self._fresh(name), symbols)
             self._written[name] = symbols
         return self._path(name)
 

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from n2t_cpu_emulator.engine.engine import PROBE_SHARE
 from n2t_cpu_emulator.shell.machine import Ending, Machine, Trapped
 from n2t_shared.simulation.keyboard import Stroke
-from n2t_shared.simulation.live_run import Display, Event, LiveRun
+from n2t_shared.simulation.live_run import FRAME_SECONDS, Display, Event, LiveRun
 from n2t_shared.simulation.options import FULL_SPEED, add_run_options, run_options
 
 
@@ -13,6 +14,7 @@ class Viewer:
     def __init__(self, machine: Machine, speed: int | None) -> None:
         self.machine = machine
         self.window: Display | None = None
+        self.is_due = False  # it is to open at the next refresh, so that the first prompt need not wait
         parser = ArgumentParser()
         add_run_options(parser, Machine, builtin_help=None)
         self.options = run_options(parser.parse_args([]))._replace(speed=speed)
@@ -22,17 +24,18 @@ class Viewer:
     def open(self) -> bool:
         from n2t_shared.simulation.window import open_window
 
-        self.window = self.window or open_window(Machine.name)
-        self.refresh()
+        self.window, self.is_due = self.window or open_window(Machine.name), False
         return bool(self.window)
 
     def close(self) -> None:
         if self.window:
             self.window.close()
-        self.window, self.machine.is_watched = None, False
+        self.window = None
 
     def refresh(self) -> None:
         """Between entries."""
+        if self.is_due:
+            self.open()
         events = self.window.events() if self.window else []
         self.full_speed ^= events.count("full speed") % 2 == 1
         if "quit" in events:
@@ -54,6 +57,9 @@ class Viewer:
     def events(self) -> list[Event]:
         """For a live run, which ends at a 'quit'."""
         assert self.window and self.live
+        self.machine.engine.probe_credit += (
+            PROBE_SHARE * FRAME_SECONDS
+        )  # a paced run has time to look for a halt
         return ["quit"] if self.machine.interrupted or self.live.status == "halted" else self.window.events()
 
     def draw(self, screen: bytes, status: str) -> None:
