@@ -1,6 +1,5 @@
 """The HardwareSimulator command."""
 
-import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from functools import partial
@@ -25,7 +24,6 @@ _BATCH = ("tests", "junit", "json", "timeout")
 
 
 def main() -> int:
-    gc.set_threshold(1_000_000)  # a large chip is millions of tuples, and few are ever garbage in a cycle
     parser = new_parser("HardwareSimulator", "Tests, runs, proves and draws chips written in HDL.", _EXAMPLES)
     add = parser.add_argument
     add(

@@ -3,7 +3,7 @@
 import os
 from argparse import Namespace
 
-from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting, tune_interpreter
+from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.checker import check_variables
 from n2t_jack_compiler.identifiers import identifier_attributes
 from n2t_jack_compiler.parser import parse
@@ -32,7 +32,7 @@ def main() -> int:
     parser.add_argument(
         "--symbols", action="store_true", help="mark each identifier with its category, index and usage"
     )
-    tune_interpreter()
+    allow_deep_trees()
     return run_command(parser, _analyze)
 
 

@@ -1,6 +1,5 @@
 """What both commands do with the files that they are given. One file's faults never stop another."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -21,11 +20,8 @@ class Job(NamedTuple):
     report: Report
 
 
-def tune_interpreter() -> None:
-    """Syntax trees are deep, and have no cycles. Searching for some, also at exit, is wasted time."""
+def allow_deep_trees() -> None:
     sys.setrecursionlimit(DEEPEST_NESTING * _FRAMES_PER_LEVEL + 1000)
-    gc.disable()
-    gc.freeze()
 
 
 def plan_jobs(paths: Iterable[str], output_folder: Callable[[str], str], endings: list[str]) -> list[Job]:

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from n2t_jack_compiler.batch import Job, gather, plan_jobs, reporting, tune_interpreter
+from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.compiler import compile_class
 from n2t_jack_compiler.interfaces import Library
 from n2t_jack_compiler.nodes import Class
@@ -49,7 +49,7 @@ def main() -> int:
         else:
             _compile(arguments, {}, report)
 
-    tune_interpreter()
+    allow_deep_trees()
     return run_or_serve(parser, command)
 
 

@@ -1,6 +1,5 @@
 """VMTranslator: translates a .vm file, or a folder of them, into one .asm file."""
 
-import gc
 import os
 from argparse import Namespace
 from itertools import count
@@ -43,7 +42,6 @@ def main() -> int:
             parser.error("--symbols-in needs --no-link")
         _translate(arguments, report)
 
-    gc.disable()  # a run makes many small objects, and no cycles worth finding
     return run_or_serve(parser, command)
 
 
