@@ -3,7 +3,6 @@
 A request is a line of JSON, the list of a command's arguments. The answer is a line of JSON too, a Reply.
 """
 
-import gc
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -33,10 +32,8 @@ class Reply(NamedTuple):
 
 
 def serve(parser: ArgumentParser, command: Callable[[Namespace, Report], int | None]) -> int:
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C is for the client, which ends us by closing the pipe
-    gc.freeze()
+    # Ctrl-C is for the client, which ends us by closing the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     for request in sys.stdin.buffer:
         report, output = Report(), StringIO()
         try:
@@ -49,7 +46,6 @@ def serve(parser: ArgumentParser, command: Callable[[Namespace, Report], int | N
             report.extend(as_diagnostics(error))
         messages = list(map(_message, report.diagnostics))
         print(to_json(Reply(status or int(report.error_count > 0), output.getvalue(), messages)), flush=True)
-        gc.collect()  # some stages turn the collector off
     return 0
 
 

@@ -22,7 +22,7 @@ def in_process(tmp_path, monkeypatch, capsys):
     """Run a command's main() in an empty folder that holds the given files, without a process's start-up."""
     monkeypatch.chdir(tmp_path)
     for module in (analyzer_cli, compiler_cli):
-        monkeypatch.setattr(module, "tune_interpreter", lambda: None)  # other stages' tests share this one
+        monkeypatch.setattr(module, "allow_deep_trees", lambda: None)  # other stages' tests share this one
 
     def run(main, files, arguments):
         write_files(tmp_path, files if isinstance(files, dict) else {"Main.jack": files})
