@@ -13,6 +13,7 @@ from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 
 PYTHON_SLICE = 50_000  # cycles between looks at whether machine code is due
+LEAST_LEARNING_REQUEST = 4  # cycles: a script that looks after every one could never run a trace
 TOLERATED_FAILURES = 4  # of one guard
 
 # The heat that an arrival adds. Loops come first, so that their traces start at their heads.
@@ -83,7 +84,7 @@ class Dispatcher:
         while self.time < end:
             trace = self.traces.get(self.pc)
             if trace is None or end - self.time < trace.routine.reserve:
-                self._step_on(end - self.time, learn=trace is None)
+                self._step_on(end - self.time, learn=trace is None and cycles >= LEAST_LEARNING_REQUEST)
             elif self.native.compiled.get(self.pc) is trace:
                 self._returned(*self.native.run(self.pc, end - self.time), end, CROSSING_HEAT)
             else:

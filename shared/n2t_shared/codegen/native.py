@@ -9,8 +9,6 @@ import wasmtime
 from n2t_shared.codegen.ir import Routine
 from n2t_shared.codegen.wasm_printer import FIRST_BYTE, wasm_module
 
-MOST_FUEL = (1 << 31) - 1  # for one call
-
 
 @cache
 def _engine() -> wasmtime.Engine:

@@ -19,6 +19,8 @@ def open_window(title: str) -> "Window | None":
         pygame.display.init()
     except pygame.error:
         return None
+    if pygame.display.get_driver() == "x11":  # where OpenGL may be emulated, at three times the cost
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     # With no display, SDL falls back on a driver that shows nothing.
     return None if pygame.display.get_driver() in ("offscreen", "dummy") else Window(title)
 
