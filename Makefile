@@ -1,6 +1,7 @@
 # make run     build Tetris through every stage and play it
 # make test    set up, then run the linters and the tests; COURSE_FILES=DIR adds the course's own files
 # make bench   time the tools; see docs/performance.md
+# make projects, project-05, tetris-gates, course COURSE=DIR: see docs/course.md
 
 PYTHON ?= python3
 VENV := .venv
@@ -45,6 +46,21 @@ else
 	"$(BIN)/CPUEmulator" $< $(DEMO)
 	@echo "There is no display, so the game played itself for a moment: see $(BUILD).png"
 endif
+
+IN_PROJECTS = PATH="$(BIN):$$PATH" $(MAKE) -C projects PYTHON="$(BIN)/python"
+.PHONY: projects tetris-gates course
+
+projects: $(READY)
+	+$(IN_PROJECTS) all
+
+project-%: $(READY)
+	+$(IN_PROJECTS) $*
+
+tetris-gates: $(READY)
+	+$(IN_PROJECTS) $@
+
+course: $(READY)
+	+$(IN_PROJECTS) $@ COURSE="$(if $(filter /% ~%,$(firstword $(COURSE))),,$(if $(COURSE),$(CURDIR)/))$(COURSE)"
 
 lint: $(DEV_READY)
 	"$(BIN)/ruff" check .

@@ -69,4 +69,4 @@ tetris-gates: $(TETRIS) $(BUILD)/registers/ARegister.hdl $(BUILD)/registers/DReg
 
 course:
 	$(if $(COURSE),,$(error name the course's folder: make course COURSE=DIR))
-	$(PYTHON) check course "$(COURSE)"
+	$(PYTHON) check course "$(patsubst ~/%,$(HOME)/%,$(COURSE))"

@@ -1,4 +1,4 @@
-// Each address bit alone, and each part, whether the high or the low bits choose it.
+// Each address bit alone, and both ends of each part, whether the high or the low bits choose it.
 // All is written before anything is read, so two addresses that share a register show.
 
 load RAM16K.hdl, output-file RAM16K.out, compare-to RAM16K.cmp,
@@ -6,30 +6,36 @@ output-list address%D2.5.2 in%D1.6.1 load%B2.1.3 out%D1.6.1;
 
 // A different word for each address
 set load 1,
-set address 0, set in -25033, tick, tock;  set address 1, set in 15470, tick, tock;
-set address 2, set in -9563, tick, tock;  set address 4, set in 30940, tick, tock;
-set address 8, set in 5907, tick, tock;  set address 16, set in -19126, tick, tock;
-set address 32, set in 21377, tick, tock;  set address 64, set in -3656, tick, tock;
-set address 128, set in -28689, tick, tock;  set address 256, set in 11814, tick, tock;
-set address 512, set in -13219, tick, tock;  set address 1024, set in 27284, tick, tock;
-set address 2048, set in 2251, tick, tock;  set address 4096, set in -22782, tick, tock;
-set address 4097, set in 17721, tick, tock;  set address 8192, set in -7312, tick, tock;
-set address 8194, set in -32345, tick, tock;  set address 12291, set in 8158, tick, tock;
-set address 16383, set in -16875, tick, tock;
+set address 0, set in -25033, tick, tock;  set address 4096, set in 15470, tick, tock;
+set address 8192, set in -9563, tick, tock;  set address 12288, set in 30940, tick, tock;
+set address 1, set in 5907, tick, tock;  set address 2, set in -19126, tick, tock;
+set address 3, set in 21377, tick, tock;  set address 4, set in -3656, tick, tock;
+set address 8, set in -28689, tick, tock;  set address 16, set in 11814, tick, tock;
+set address 32, set in -13219, tick, tock;  set address 64, set in 27284, tick, tock;
+set address 128, set in 2251, tick, tock;  set address 256, set in -22782, tick, tock;
+set address 512, set in 17721, tick, tock;  set address 1024, set in -7312, tick, tock;
+set address 2048, set in -32345, tick, tock;  set address 16383, set in 8158, tick, tock;
+set address 12287, set in -16875, tick, tock;  set address 8191, set in 23628, tick, tock;
+set address 4095, set in -1405, tick, tock;  set address 16382, set in -26438, tick, tock;
+set address 16381, set in 14065, tick, tock;  set address 16380, set in -10968, tick, tock;
 
 // Without load, the clock changes nothing
 set load 0, set in -1,
-set address 0, tick, tock, output;  set address 1, tick, tock, output;  set address 2, tick, tock, output;
-set address 4, tick, tock, output;  set address 8, tick, tock, output;  set address 16, tick, tock, output;
-set address 32, tick, tock, output;  set address 64, tick, tock, output;  set address 128, tick, tock, output;
-set address 256, tick, tock, output;  set address 512, tick, tock, output;  set address 1024, tick, tock, output;
-set address 2048, tick, tock, output;  set address 4096, tick, tock, output;  set address 4097, tick, tock, output;
-set address 8192, tick, tock, output;  set address 8194, tick, tock, output;  set address 12291, tick, tock, output;
-set address 16383, tick, tock, output;
+set address 0, tick, tock, output;  set address 4096, tick, tock, output;  set address 8192, tick, tock, output;
+set address 12288, tick, tock, output;  set address 1, tick, tock, output;  set address 2, tick, tock, output;
+set address 3, tick, tock, output;  set address 4, tick, tock, output;  set address 8, tick, tock, output;
+set address 16, tick, tock, output;  set address 32, tick, tock, output;  set address 64, tick, tock, output;
+set address 128, tick, tock, output;  set address 256, tick, tock, output;  set address 512, tick, tock, output;
+set address 1024, tick, tock, output;  set address 2048, tick, tock, output;  set address 16383, tick, tock, output;
+set address 12287, tick, tock, output;  set address 8191, tick, tock, output;  set address 4095, tick, tock, output;
+set address 16382, tick, tock, output;  set address 16381, tick, tock, output;  set address 16380, tick, tock, output;
 
 // Reading needs no clock
-set address 1, eval, output;  set address 12291, eval, output;  set address 0, eval, output;
+set address 4096, eval, output;  set address 16381, eval, output;  set address 0, eval, output;
 
 // A new word shows only after tock
 set address 16383, set in %X5555, set load 1, tick, output, tock, output;
 set in %XAAAA, tick, output, tock, output;
+
+// That write went nowhere else
+set load 0, set address 0, eval, output;  set address 16380, eval, output;

@@ -20,5 +20,8 @@ set address 6, tick, tock, output;  set address 7, tick, tock, output;
 set address 1, eval, output;  set address 6, eval, output;  set address 0, eval, output;
 
 // A new word shows only after tock
-set address 7, set in %X5555, set load 1, tick, output, tock, output;
+set address 3, set in %X5555, set load 1, tick, output, tock, output;
 set in %XAAAA, tick, output, tock, output;
+
+// That write went nowhere else
+set load 0, set address 0, eval, output;  set address 7, eval, output;
