@@ -48,7 +48,9 @@ def translate(
     check_statics(
         statics, "keep some of them in an Array" + could_optimise * ", or try -O, which has more room"
     )
-    check_rom(writer.listing.sizes, "try -O or -Os, which make far smaller code" if could_optimise else None)
+    if resident is None:  # the room for a part depends on where it is put
+        hint = "try -O or -Os, which make far smaller code" if could_optimise else None
+        check_rom(writer.listing.sizes, hint)
     return writer.listing
 
 

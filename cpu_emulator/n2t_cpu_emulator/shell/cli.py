@@ -77,7 +77,6 @@ def _boot(shell: Shell, path: str | None) -> None:
         raise SourceError(f"{path} is not a folder", hint=f"give its folder, or type :load {path}")
     else:
         session.resume(path)
-    session.before = None
 
 
 def _read_pipe(shell: Shell) -> int:

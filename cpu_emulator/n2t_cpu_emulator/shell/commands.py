@@ -11,7 +11,7 @@ from typing import NamedTuple
 from n2t_cpu_emulator.shell import views
 from n2t_cpu_emulator.shell.definitions import from_folder, from_vm_files
 from n2t_cpu_emulator.shell.entries import COMMAND_MARK, Draft, Entry, entries, is_command
-from n2t_cpu_emulator.shell.session import Session
+from n2t_cpu_emulator.shell.session import Session, State
 from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics, did_you_mean
 from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import has_extension, require_file, same_file
@@ -32,6 +32,7 @@ class Shell:
         self.failures = 0
         self.has_quit = False
         self.loading: list[str] = []
+        self.before_last_change: State | None = None
         self.commands = {
             "vm": Command(
                 "[NAME]",
@@ -58,7 +59,7 @@ class Shell:
             ),
             "save": Command("FILE", "write the machine as an image", lambda path: session.save(_path(path))),
             "resume": Command("FILE", "go on from an image", lambda path: session.resume(_path(path))),
-            "undo": Command("", "go back to before the last entry", self._undo),
+            "undo": Command("", "go back to before the last change", self._undo),
             "reset": Command("", "clear RAM and start the OS again; the dictionary stays", self._reset),
             "help": Command("", "this list", self._help),
             "quit": Command("", "leave, as Ctrl-D does", self._quit),
@@ -67,9 +68,14 @@ class Shell:
     def take(self, path: str, entry: Entry) -> bool:
         """True if all went well. `path` is what messages call the place that the entry comes from."""
         source = Source(path, "\n" * (entry.line - 1) + entry.text)
+        before = self.session.state
         if is_command(entry.text):
-            return self.attempt(lambda: self._command(source, entry))
-        return self.attempt(lambda: filter(None, [self.session.enter(source, self.report)]))
+            went_well = self.attempt(lambda: self._command(source, entry))
+        else:
+            went_well = self.attempt(lambda: filter(None, [self.session.enter(source, self.report)]))
+        if self.session.state.differs_from(before):
+            self.before_last_change = before
+        return went_well
 
     def attempt(self, action: Callable[[], Iterable[str] | None]) -> bool:
         lines: list[str] = []
@@ -119,12 +125,11 @@ class Shell:
         self.has_quit = True
 
     def _undo(self, _: str) -> None:
-        if not self.session.before:
+        if not self.before_last_change:
             raise SourceError("there is nothing to undo")
-        self.session.go_to(self.session.before)
+        self.session.go_to(self.before_last_change)
 
     def _reset(self, _: str) -> None:
-        self.session.before = self.session.state
         self.session.restart(self.report)
 
     def _keys(self, text: str) -> None:
@@ -169,14 +174,11 @@ class Shell:
         drafts = [Draft(entry.text) for entry in found]
         if any(draft.braces < 0 for draft in drafts) or all(draft.leader == "class" for draft in drafts):
             found = [Entry(source.text, 1)]  # so that a fault anywhere in a class leaves all of it out
-        before = self.session.state
         self.loading.append(source.path)
         try:
             self.take_all(source.path, found)
         finally:
             self.loading.pop()
-            if self.session.state != before:
-                self.session.before = before
 
 
 def _path(argument: str) -> str:

@@ -14,6 +14,7 @@ from n2t_cpu_emulator.shell.values import shown
 from n2t_cpu_emulator.shell.viewer import Viewer
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.hack import HEAP, STACK, STATIC
 from n2t_shared.simulation.keyboard import Stroke
 from n2t_shared.source import Source, Span
 from n2t_shared.symbol_files import ENTRY, Subroutine
@@ -28,6 +29,11 @@ class State(NamedTuple):
     dictionary: Dictionary
     ram: bytes
 
+    def differs_from(self, other: "State") -> bool:
+        """The registers and the stack do not count: nothing there lasts from one entry to the next."""
+        lasting = (slice(2 * STATIC, 2 * STACK), slice(2 * HEAP, None))
+        return self.dictionary is not other.dictionary or any(self.ram[at] != other.ram[at] for at in lasting)
+
 
 class Session:
     def __init__(self, stages: Stages, speed: int | None, bound: int | None) -> None:
@@ -39,7 +45,6 @@ class Session:
         self.keys: list[Stroke] = []  # for the next entry that runs
         self.latest: dict[str, Word] = {}  # the last entry's code
         self.cycles = 0  # the last entry's
-        self.before: State | None = None  # the last change
 
     @property
     def dictionary(self) -> Dictionary:
@@ -50,7 +55,7 @@ class Session:
         return State(self.dictionary, self.machine.ram.tobytes())
 
     def go_to(self, state: State) -> None:
-        self.before, self.latest = self.state, {}
+        self.latest = {}
         self.machine.install(state.dictionary)
         self.machine.restore(state.ram)
 
@@ -108,12 +113,11 @@ class Session:
         self, definitions: Definitions, report: Report, entry: Word | None = None, place: Span | None = None
     ) -> None:
         """All is built before anything is changed."""
-        before = self.state
-        old = new = before.dictionary
+        old = new = self.dictionary
         if any(definitions):
             new = self.linker.define(old, definitions)
         part = entry and self.linker.place_entry(new, ENTRY_FUNCTION, entry)
-        self.before, self.cycles = before, 0
+        self.cycles = 0
         self.latest = {name: new.words[name] for name in definitions.words}
         if new is not old:
             from n2t_cpu_emulator.shell.consequences import warn_of_consequences
