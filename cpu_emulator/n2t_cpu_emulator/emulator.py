@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
@@ -16,6 +16,11 @@ from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.simulator import Context, Simulator, Status, Variable, Word
 from n2t_shared.source import Span
 
+if TYPE_CHECKING:
+    from n2t_cpu_emulator.debug.follower import Follower
+    from n2t_shared.debugger.target import Target
+    from n2t_shared.simulation.options import RunOptions
+
 _INDEXED = re.compile(r"(\w+)\[(-?[0-9]{0,9})\]")
 FINISHING_CYCLES = 20_000  # a program that is not idle by then has not finished
 
@@ -24,6 +29,8 @@ class Emulator(Simulator):
     step_command: ClassVar[str]
     named_cells: ClassVar[Mapping[str, int]]
     engine: Engine
+    follower: "Follower | None" = None
+    can_profile = True
 
     def __init__(self, context: Context, tuning: Tuning | None = None) -> None:
         super().__init__(context)
@@ -49,11 +56,32 @@ class Emulator(Simulator):
             engine.memory[KBD] = self.engine.memory[KBD]
         self.engine, self.loaded = engine, True
 
+    def debug_target(self) -> "Target":
+        from n2t_cpu_emulator.debug.target import ProgramTarget
+
+        return ProgramTarget(self)
+
+    def observe(self, options: "RunOptions") -> None:
+        from n2t_cpu_emulator.debug.profile import Profile
+        from n2t_cpu_emulator.debug.trace import Trace
+
+        self.follower = self.follower or (Trace if options.trace else Profile)(self)
+
+    def conclude(self) -> None:
+        if self.follower:
+            self.follower.conclude()
+
     @property
     def time(self) -> int:
         return self.engine.time
 
     def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
+        if not self.follower:
+            return self._advance(cycles, stop_at_key_read, stop_when_idle)
+        with self.follower.following():
+            return self._advance(cycles, stop_at_key_read, stop_when_idle)
+
+    def _advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
         end = self.time + cycles
         self.engine.native.in_background = self.is_watched
         try:

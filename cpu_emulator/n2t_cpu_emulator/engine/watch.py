@@ -6,7 +6,7 @@ The condition is compiled in before every instruction, and folds away where noth
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
+from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet, Shape
 from n2t_cpu_emulator.engine.path import WATCH, Path
 from n2t_shared.codegen.arithmetic import constant
 from n2t_shared.codegen.ir import OPPOSITES, Value
@@ -50,27 +50,14 @@ def script_condition(left: Operand, op: str, right: Operand) -> Condition:
     return Condition(name, right, left) if swapped else Condition(name, left, right)
 
 
-Shape = tuple[Hashable, tuple[Condition, ...]]  # a step is compiled for its conditions
+class Wrapped(InstructionSet[Shape]):
+    """A program with something added to its instructions."""
 
-
-class Watched(InstructionSet[Shape]):
-    """A program that traps with WATCH before any instruction at which one of the conditions holds."""
-
-    def __init__(self, program: InstructionSet[Any], conditions: tuple[Condition, ...]) -> None:
+    def __init__(self, program: InstructionSet[Any]) -> None:
         self.program = program
-        self.conditions = conditions
         self.registers = program.registers
         self.trace_length = program.trace_length
         self.stub_length = program.stub_length
-
-    def decode(self, pc: int) -> tuple[Shape, int]:
-        shape, operand = self.program.decode(pc)
-        return (shape, self.conditions), operand
-
-    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
-        for op, left, right in shape[1]:
-            path.trap_if(path.compare(op, left.lower(path, pc), right.lower(path, pc)), WATCH)
-        return self.program.lower(path, shape[0], pc, operand)
 
     def is_boundary(self, pc: int) -> bool:
         return self.program.is_boundary(pc)
@@ -80,3 +67,23 @@ class Watched(InstructionSet[Shape]):
 
     def successors(self, pc: int) -> tuple[int, ...] | None:
         return self.program.successors(pc)
+
+
+WatchedShape = tuple[Hashable, tuple[Condition, ...]]  # a step is compiled for its conditions
+
+
+class Watched(Wrapped[WatchedShape]):
+    """A program that traps with WATCH before any instruction at which one of the conditions holds."""
+
+    def __init__(self, program: InstructionSet[Any], conditions: tuple[Condition, ...]) -> None:
+        super().__init__(program)
+        self.conditions = conditions
+
+    def decode(self, pc: int) -> tuple[WatchedShape, int]:
+        shape, operand = self.program.decode(pc)
+        return (shape, self.conditions), operand
+
+    def lower(self, path: Path, shape: WatchedShape, pc: Value, operand: Value) -> Flow:
+        for op, left, right in shape[1]:
+            path.trap_if(path.compare(op, left.lower(path, pc), right.lower(path, pc)), WATCH)
+        return self.program.lower(path, shape[0], pc, operand)

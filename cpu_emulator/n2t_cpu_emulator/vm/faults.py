@@ -48,12 +48,16 @@ def explain_sys_error(layout: Layout, memory: memoryview, pc: int) -> Diagnostic
         return None
     code = signed(memory[calls[depths[-1]].arguments])
     callers = calls[depths[-1] + 1 :] or calls
-    # A program's own call of Sys.error may mean anything by its code.
-    is_os_code = code in OS_ERRORS and class_of(callers[0].scope.function.name) in OS_CLASSES
+    return _diagnostic(*sys_error(code, callers[0].scope.function.name), callers)
+
+
+def sys_error(code: int, caller: str) -> tuple[str, str | None]:
+    """A claim and a hint. A program's own call of Sys.error may mean anything by its code."""
+    is_os_code = code in OS_ERRORS and class_of(caller) in OS_CLASSES
     claim = f"the program stopped with {ERROR_FUNCTION}({code})" + (
         f": {OS_ERRORS[code]}" if is_os_code else ""
     )
-    return _diagnostic(claim, OS_HINTS.get(code) if is_os_code else None, callers)
+    return claim, OS_HINTS.get(code) if is_os_code else None
 
 
 def _diagnostic(claim: str, hint: str | None, calls: list[Call]) -> Diagnostic:

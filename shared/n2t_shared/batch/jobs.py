@@ -89,13 +89,20 @@ def run_job(
     )
 
 
-def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report) -> str:
-    script, _, submission = job
+def checked_simulator(
+    script: Script, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report
+) -> Simulator:
+    """A simulator for a script, if that has no fault that shows before it runs."""
     check(script, kind.name, report)
     report.diagnostics.sort(key=lambda diagnostic: diagnostic.span.start if diagnostic.span else 0)
     report.stop_on_errors()
     variables = script.words() | options.variables
-    simulator = kind(Context(report, options.builtin, roms, script.source.path, variables))
+    return kind(Context(report, options.builtin, roms, script.source.path, variables))
+
+
+def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report) -> str:
+    script, _, submission = job
+    simulator = checked_simulator(script, kind, options, roms, report)
     runner = Runner(script, simulator, options)
     with ExitStack() as clean_up:
         if submission:

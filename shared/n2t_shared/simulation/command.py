@@ -24,6 +24,7 @@ def simulate(
 ) -> int:
     """Run the scripts in `arguments.paths`, or the one program that it names."""
     paths, options = arguments.paths, run_options(arguments)
+    check_inspection(parser, arguments)
     if arguments.watch:
         from n2t_shared.batch.watching import run_on_every_save
 
@@ -45,13 +46,29 @@ def simulate(
 
         simulator = kind(Context(report, options.builtin, RomLoader(), None, options.variables))
         simulator.load(path, None)
+        if arguments.debug:
+            from n2t_shared.debugger.launch import debug_program
+
+            return debug_program(simulator, options)
         run_program(simulator, folder_name(path), options)
         return 0
     if not jobs:
         raise SourceError(f"there is no {kind.name} script in {arguments.tests or ', '.join(paths)}")
+    if len(jobs) > 1 and (arguments.debug or options.trace or options.profile):
+        parser.error("--debug, --trace and --profile take one script")
+    if arguments.debug:
+        from n2t_shared.debugger.launch import debug_script
+
+        return debug_script(jobs[0], kind, options, report)
     if len(jobs) > 1 and (options.screenshot or options.window or options.terminal):
         parser.error("--screenshot, --window and --terminal take one script")
     return 0 if run_batch(jobs, kind, arguments) else FAILED
+
+
+def check_inspection(parser: ArgumentParser, arguments: Namespace) -> None:
+    others = ("tests", "junit", "json", "watch", "timeout", "window", "terminal", "speed")
+    if arguments.debug and (clashes := [name for name in others if getattr(arguments, name)]):
+        parser.error(f"--debug does not go with --{clashes[0]}")
 
 
 def _graded(tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:

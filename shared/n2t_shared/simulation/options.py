@@ -26,6 +26,8 @@ class RunOptions(NamedTuple):
     headless: bool
     window: bool
     terminal: bool
+    trace: bool
+    profile: bool
 
     @property
     def variables(self) -> set[str]:
@@ -61,7 +63,12 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     view("--headless", action="store_true", help="open no window, and run at full speed")
     view("--window", action="store_true", help="open a window, even for a script")
     view("--terminal", action="store_true", help="draw the screen in this terminal")
-    parser.set_defaults(builtin=[], parts=[])
+    look = parser.add_argument_group("looking into a run").add_mutually_exclusive_group().add_argument
+    look("--debug", action="store_true", help="step through it at a prompt, forwards and backwards")
+    look("--trace", action="store_true", help="print a line for each step")
+    if kind.can_profile:
+        look("--profile", action="store_true", help=f"count the {units} and calls of each function")
+    parser.set_defaults(profile=False, builtin=[], parts=[])
     if builtin_help:
         add("--builtin", metavar="NAMES", type=_names, action="extend", default=[], help=builtin_help)
     add = parser.add_argument_group("many scripts").add_argument
@@ -96,6 +103,8 @@ def run_options(arguments: Namespace) -> RunOptions:
 
 
 def apply_settings(simulator: Simulator, options: RunOptions) -> None:
+    if options.trace or options.profile:
+        simulator.observe(options)
     for name, value in options.settings:
         assignment(simulator, Word(name, None), Word(value, None))()
     for name in options.printed:
@@ -103,6 +112,7 @@ def apply_settings(simulator: Simulator, options: RunOptions) -> None:
 
 
 def show_results(simulator: Simulator, options: RunOptions) -> None:
+    simulator.conclude()
     if options.screenshot:
         from n2t_shared.simulation.picture import save_screenshot
 

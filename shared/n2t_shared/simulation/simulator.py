@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from contextlib import ExitStack
 
     from n2t_shared.batch.submission import Submission
+    from n2t_shared.debugger.target import Target
     from n2t_shared.simulation.options import RunOptions
 
 # halted: the whole state repeats, or the program ran off its end. waiting: it repeats, but reads a key.
@@ -43,6 +44,7 @@ class Simulator(ABC):
     name: ClassVar[str]  # the command's
     unit: ClassVar[str] = "cycle"
     nominal_rate: ClassVar[int]  # cycles a second in a window
+    can_profile: ClassVar[bool] = False
     default_bound: ClassVar[int]  # cycles after which an unattended run is taken to be endless
 
     def __init__(self, context: Context) -> None:
@@ -106,6 +108,17 @@ class Simulator(ABC):
     @abstractmethod
     def state(self) -> object:
         """A value that is equal for two moments only if all but the time is the same."""
+
+    def debug_target(self) -> "Target":
+        raise NotImplementedError
+
+    def observe(self, options: "RunOptions") -> None:
+        """After a load: begin to trace or to profile."""
+        return
+
+    def conclude(self) -> None:
+        """The run is over, well or not: print what is left of its trace or profile."""
+        return
 
     def advance_while(self, left: Word, op: str, right: Word, cycles: int) -> None:
         """Run up to so many cycles while a script's comparison holds. It may stop at any time before."""

@@ -1,0 +1,1 @@
+"""--debug, --trace, --profile and --against. An ordinary run imports none of this."""

@@ -1,0 +1,73 @@
+"""The assembly of a program in ROM, and its symbols."""
+
+import os
+import re
+from bisect import bisect_left
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from n2t_shared import hack
+from n2t_shared.comments import code_lines
+from n2t_shared.diagnostics import Report
+from n2t_shared.files import has_extension
+from n2t_shared.rom import Rom
+from n2t_shared.rom_loader import ASSEMBLER
+from n2t_shared.source import Source, Span, read_source
+from n2t_shared.source_map import SourceMaps
+from n2t_shared.stages import not_an_option, run_stage
+
+POINTERS = {name: getattr(hack, name) for name in ("SP", "LCL", "ARG", "THIS", "THAT")}
+REGISTERS = {f"R{number}": number for number in range(hack.STATIC)}
+_PREDEFINED = {*POINTERS, *REGISTERS, "SCREEN", "KBD"}
+
+
+class Assembly(NamedTuple):
+    lines: list[Span]  # by pc
+    labels: dict[str, int]
+    variables: dict[str, int]
+    used: set[str]  # every symbol of an A-instruction
+    is_disassembled: bool
+
+
+def assembly_of(rom: Rom, maps: SourceMaps) -> Assembly:
+    lines, is_disassembled = _lines(rom, maps)
+    if not lines:
+        return Assembly([], {}, {}, set(), is_disassembled)
+    texts = ["".join(text.split()) for text in code_lines(lines[0].source, Report())]
+    numbers = [span.line for span in lines]
+    labels = {
+        name: bisect_left(numbers, number)
+        for number, text in enumerate(texts, 1)
+        if text.startswith("(")
+        for name in re.findall(r"\(([^)]+)\)", text)
+    }
+    values: dict[str, int] = {}
+    for number, word in zip(numbers, rom.words, strict=True):
+        if word < hack.SIGN_BIT and (
+            symbol := re.search(r"[@\[](?![+-]?[0-9]+\]?$)([^\]]+)", texts[number - 1])
+        ):
+            values.setdefault(symbol[1], word)
+    variables = {name: at for name, at in values.items() if name not in labels and name not in _PREDEFINED}
+    return Assembly(lines, labels, variables, set(values), is_disassembled)
+
+
+def _lines(rom: Rom, maps: SourceMaps) -> tuple[list[Span], bool]:
+    first = rom.place(0)
+    if not first:
+        return [], False
+    if not has_extension(first.source.path, ".hack"):
+        return [span for span in map(rom.place, range(len(rom.words))) if span], False
+    binary = _instructions(first.source)
+    origins = [span for span in map(maps.origin, binary) if span]
+    if len(origins) == len(binary):
+        return origins, False
+    with TemporaryDirectory() as folder:
+        output = os.path.join(folder, "program.asm")
+        if run_stage(ASSEMBLER, "--disassemble", "-o", output, not_an_option(first.source.path))[0]:
+            return binary, True
+        return _instructions(Source(f"{first.source.path}.asm", read_source(output).text)), True
+
+
+def _instructions(source: Source) -> list[Span]:
+    spans = map(source.line_span, range(1, len(source.line_starts)))
+    return [span for span in spans if span.text and not span.text.startswith("(")]

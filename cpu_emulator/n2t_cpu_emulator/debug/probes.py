@@ -1,0 +1,151 @@
+"""Compiles the debugger's stops into a program, so that they are watched at full speed."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple, assert_never, cast
+
+from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
+from n2t_cpu_emulator.engine.engine import Engine
+from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
+from n2t_cpu_emulator.engine.path import CELL_COUNT, KEY_WATCH, WATCH, Path
+from n2t_cpu_emulator.engine.watch import Wrapped
+from n2t_shared.codegen.arithmetic import constant, plus
+from n2t_shared.codegen.ir import FALSE, OPPOSITES, Value
+from n2t_shared.debugger.stops import Change, MachineStop, Paused, Write
+from n2t_shared.debugger.terms import ALWAYS, ZERO, At, Cell, Named, Number, Operation, Term, operation
+from n2t_shared.hack import KBD
+from n2t_shared.simulation.simulator import Status
+
+# Two cells are free for a term to name. Then each stop has one: a value expected, or 1 + the address written.
+FIRST_FREE, FIRST_SLOT = CELL_COUNT, CELL_COUNT + 2
+PC = "PC"
+
+Cells = tuple[tuple[str, int], ...]  # what the other names in a term stand for
+
+
+class Shape(NamedTuple):
+    inner: Hashable
+    stops: tuple[MachineStop, ...]  # with all that the pc decides folded away
+    cells: Cells
+
+
+class Probed(Wrapped[Shape]):
+    """Traps with WATCH before the first instruction after a stop."""
+
+    def __init__(self, program: InstructionSet[Any], stops: Sequence[MachineStop], cells: Cells) -> None:
+        super().__init__(program)
+        self.stops = stops
+        self.cells = cells
+        self.cell_count = FIRST_SLOT + len(stops)
+        self.decoded: dict[int, tuple[Shape, int]] = {}
+
+    def decode(self, pc: int) -> tuple[Shape, int]:
+        if pc not in self.decoded:
+            inner, operand = self.program.decode(pc)
+            stops = (
+                stop if isinstance(stop, Write) else type(stop)(_at(stop.term, pc)) for stop in self.stops
+            )
+            self.decoded[pc] = Shape(inner, tuple(stops), self.cells), operand
+        return self.decoded[pc]
+
+    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
+        for slot, stop in enumerate(shape.stops, FIRST_SLOT):
+            if isinstance(stop, Write):
+                seen = path.cell(slot), FALSE
+            elif isinstance(stop, Change):
+                seen = self._word(path, stop.term, pc), path.cell(slot)
+            elif stop.term != ZERO:
+                seen = self._word(path, stop.term, pc), FALSE
+            else:
+                continue
+            path.trap_if(path.compare("ne", *seen), WATCH)
+        noting = _NotingPath(path)
+        flow = self.program.lower(cast(Path, noting), shape.inner, pc, operand)
+        for slot, stop in enumerate(shape.stops, FIRST_SLOT):
+            for address in noting.written if isinstance(stop, Write) else ():
+                _note_write(path, address, cast(Write, stop).addresses, slot)
+        return flow
+
+    def _word(self, path: Path, term: Term, pc: Value) -> Value:
+        match term:
+            case Number(word):
+                return constant(word)
+            case Named(name, _):
+                return pc if name == PC else path.cell(dict(self.cells)[name])
+            case Cell(pointer):
+                address = self._word(path, pointer, pc)
+                safe = path.node_of(
+                    path.select(path.compare("below", address, constant(KBD + 1)), address, FALSE)
+                )
+                if safe[0]:
+                    path.ranges.setdefault(safe[0], (0, KBD))
+                return path.load(safe)
+            case Operation(op, left, right):
+                return apply(path, op, self._word(path, left, pc), self._word(path, right, pc))
+            case At():
+                raise AssertionError("decode has folded it")
+            case _:
+                assert_never(term)
+
+
+def apply(path: Path, op: str, left: Value, right: Value) -> Value:
+    if op in OPPOSITES:
+        return path.compare(op, left, right)
+    if op in ("add", "sub"):
+        return path.add(left, right) if op == "add" else path.sub(left, right)
+    return path.scale(op, left, right) if op == "mul" else path.bitwise(op, left, right)
+
+
+def _at(term: Term, pc: int) -> Term:
+    match term:
+        case At(pcs):
+            return ALWAYS if pc in pcs else ZERO
+        case Operation(op, left, right):
+            return operation(op, _at(left, pc), _at(right, pc))
+    return term
+
+
+def _note_write(path: Path, address: Value, watched: range, slot: int) -> None:
+    low, high = path.bounds(address)
+    if low < watched.stop and watched.start <= high:
+        is_watched = path.compare("below", plus(address, -watched.start), constant(len(watched)))
+        path.set_cell(slot, path.select(is_watched, plus(address, 1), path.cell(slot)))
+
+
+class _NotingPath:
+    """Stands in for a path while one instruction is lowered, and sees even a store that folds away."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.written: list[Value] = []
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.path, name)
+
+    def store(self, address: Value, value: Value) -> None:
+        self.written.append(address)
+        self.path.store(address, value)
+
+    def set_cell(self, number: int, value: Value) -> None:
+        self.store((0, number), value)
+
+
+class ProbedEngine(Engine):
+    def __init__(
+        self, program: InstructionSet[Any], stops: Sequence[MachineStop], cells: Cells, tuning: Tuning
+    ) -> None:
+        super().__init__(Probed(program, stops, cells), tuning)
+
+    def advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
+        try:
+            return super().advance(cycles, stop_at_key_read, stop_when_idle)
+        except Trap as trap:
+            if trap.reason == WATCH:
+                raise Paused from None
+            raise
+
+
+def copy_state(source: Engine, target: Engine) -> None:
+    """If the two are alike already, the target keeps what it has learnt about idling."""
+    if (source.time, source.state()) != (target.time, target.state()):
+        target.time, target.pc, target.memory[:KEY_WATCH] = source.time, source.pc, source.memory[:KEY_WATCH]
+        target.disturb()

@@ -1,0 +1,283 @@
+"""--against: runs a translator's assembly beside its VM code, and finds where the two part ways.
+
+They are compared at every call and every return, and at the end: there the standard mapping fixes the
+pointers, the stack, the statics, the heap and the screen. Return addresses and R5 to R15 may differ.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from n2t_cpu_emulator.debug.assembly import POINTERS
+from n2t_cpu_emulator.debug.code import TOP_LEVEL, HackCode, VMCode
+from n2t_cpu_emulator.debug.lockstep import Activation, Event, Side
+from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+from n2t_cpu_emulator.engine.path import KEY_WATCH
+from n2t_cpu_emulator.hack.emulator import CPUEmulator
+from n2t_cpu_emulator.vm.emulator import VMEmulator
+from n2t_shared.batch.jobs import checked_simulator, find_jobs
+from n2t_shared.debugger.script_drive import ScriptDrive
+from n2t_shared.diagnostics import InputError, Report, SourceError, counted
+from n2t_shared.files import has_extension, require_file
+from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, STATIC, TEMP, signed
+from n2t_shared.rom_loader import RomLoader
+from n2t_shared.script.parser import Command
+from n2t_shared.simulation.options import RunOptions, apply_settings
+from n2t_shared.simulation.simulator import Context
+from n2t_shared.source import Span
+from n2t_shared.vm.linker import BOOT
+from n2t_shared.vm.symbols import escaped, static_symbol
+
+MOST_MEETINGS = 200_000  # unless --cycles bounds the run
+LONGEST_STRETCH = 100_000_000  # VM steps with no call or return
+CYCLES_PER_STEP, SPARE_CYCLES = 500, 20_000_000  # more than any translation needs
+MOST_REPLAYED_STEPS = 1_000_000
+MOST_DIFFERENCES = 6
+
+
+class _KeysAtMeetings(VMEmulator):
+    """A key goes down when the two runs next meet, which is the same moment in both."""
+
+    key: int | None = None
+
+    def press(self, key: int) -> None:
+        self.key = key
+
+
+def check_translation(path: str, source: str, options: RunOptions, report: Report) -> None:
+    """Raises InputError at the first difference."""
+    hack = _loaded(path, options, report)
+    vm = _KeysAtMeetings(Context(report, options.builtin, RomLoader(), script=""))  # it sets up no frame
+    vm.load(source, None)
+    print(_Comparison(hack, vm, options, report).run())
+
+
+def _loaded(path: str, options: RunOptions, report: Report) -> CPUEmulator:
+    """A script gives the program, and the `set` commands before its first loop or instruction."""
+    if not has_extension(require_file(path), ".tst"):
+        hack = CPUEmulator(Context(report, (), RomLoader(), None))
+        hack.load(path, None)
+        apply_settings(hack, options)
+        return hack
+    script, faults, _ = find_jobs(path, CPUEmulator.name)[0]
+    report.extend(faults)
+    simulator = checked_simulator(script, CPUEmulator, options, RomLoader(), report)
+    drive = ScriptDrive(simulator.debug_target(), script, options)
+    while isinstance(step := drive.step, Command) and step.name not in (CPUEmulator.step_command, "output"):
+        drive.advance(1, [], is_first=True, stop_when_idle=False)
+    assert isinstance(simulator, CPUEmulator)
+    return simulator
+
+
+class _Comparison:
+    def __init__(self, hack: CPUEmulator, vm: _KeysAtMeetings, options: RunOptions, report: Report) -> None:
+        self.source, self.assembly = VMCode(vm.layout), HackCode(hack.rom)
+        if self.assembly.is_optimised or self.assembly.is_disassembled:
+            hint = "give the .asm file of a translation that is not optimised"
+            raise SourceError(
+                "this program does not show the standard mapping's labels and frames", hint=hint
+            )
+        self.bound, self.keys = options.cycles, vm
+        labels = {name.lower(): pc for name, pc in self.assembly.labels.items()} | self.assembly.labels
+        self.entries = {
+            name: labels[label]
+            for name in self.source.entries
+            for label in (name.lower(), escaped(name))
+            if label in labels
+        }
+        sites = frozenset(self.assembly.labels.values()) | self.assembly.return_sites
+        self.vm = Side(vm, self.source.entries, self.source.return_sites, options.keys)
+        self.hack = Side(hack, self.entries, sites, [])
+        variables = {
+            name.lower(): at for name, at in self.assembly.variables.items()
+        } | self.assembly.variables
+        self.statics = {
+            address: variables[spelling]
+            for static, address in self.source.statics.items()
+            for spelling in (static_symbol(*static).lower(), static_symbol(*static))
+            if spelling in variables
+        }
+        if self.source.statics and not self.statics:
+            report.warning("no static has the book's name, File.i, so the statics are not compared")
+        self.last_time, self.last_meeting = 0, self.vm.engine.state()
+
+    def run(self) -> str:
+        self._start()
+        engine, meetings, landmark = self.vm.engine, 0, None
+        while engine.time < self.bound if self.bound is not None else meetings < MOST_MEETINGS:
+            self.last_time, self.last_meeting = engine.time, engine.state()
+            event = self.vm.advance(LONGEST_STRETCH if self.bound is None else self.bound - engine.time)
+            if event == "running":
+                break
+            self._follow(event, engine.time - self.last_time)
+            if event in ("halted", "waiting"):
+                return self._verdict(
+                    meetings, "to the end" if event == "halted" else "until it waits for a key"
+                )
+            meetings += 1
+            if self.keys.key is not None:
+                engine.memory[KBD] = self.hack.engine.memory[KBD] = self.keys.key
+                self.keys.key = landmark = None
+            elif meetings & (meetings - 1) == 0:
+                landmark = engine.state()
+            elif not self.vm.typist.waiting and engine.state() == landmark:
+                return self._verdict(meetings, "until it waits for a key, or repeats itself")
+        return self._verdict(meetings, "as far as they were run; --cycles N runs N VM steps")
+
+    def _verdict(self, meetings: int, extent: str) -> str:
+        return f"The translation agrees with the VM code at {meetings:,} calls and returns, {extent}"
+
+    def _start(self) -> None:
+        """The VM code begins with the pointers and the stack that the bootstrap or the script has set up."""
+        hack, vm, layout = self.hack, self.vm, self.source.layout
+        if layout.program.boots:
+            self._require_label(BOOT, None)
+            if hack.advance(SPARE_CYCLES) != "call" or hack.engine.pc != self.entries[BOOT]:
+                hint = f"the bootstrap sets SP to {STACK}, then calls {BOOT}"
+                raise SourceError(
+                    f"the assembly does not begin by calling {BOOT}", hack.emulator.place(), hint
+                )
+            if not STACK <= hack.engine.memory[SP] < HEAP:
+                claim = f"the bootstrap comes to {BOOT} with SP = {signed(hack.engine.memory[SP])}"
+                raise SourceError(claim, hint=f"set SP to {STACK} before the call")
+        hack.engine.memory[SP] = hack.engine.memory[SP] or STACK
+        for part in (slice(STATIC), slice(STACK, KBD + 1)):
+            vm.engine.memory[part] = hack.engine.memory[part]
+        for address, theirs in self.statics.items():
+            vm.engine.memory[address] = hack.engine.memory[theirs]
+        if (function := self.source.function_at(vm.engine.pc)) in self.source.entries:
+            if STACK + FRAME_SIZE <= (frame := vm.engine.memory[LCL]) < HEAP:
+                vm.engine.memory[frame - FRAME_SIZE] = layout.end
+            hack.enter(function)
+            vm.enter(function)
+
+    def _require_label(self, function: str, call: Span | None) -> None:
+        if function not in self.entries:
+            file = self.source.layout.scope(self.source.entries[function]).file
+            hint = "a function's code begins with its name as a label"
+            if file.supplied:
+                hint = "translate the OS with the program: JackOS copies its classes into the folder"
+            raise SourceError(f"the assembly has no label ({function})", call, hint)
+
+    def _follow(self, event: Event, steps: int) -> None:
+        """Take the assembly to where the VM code has come, and compare the two."""
+        vm, hack = self.vm, self.hack
+        function = vm.calls[-1].function if vm.calls else TOP_LEVEL
+        callee = vm.functions[vm.engine.pc] if event == "call" else ""
+        moment = {"call": f"calls {callee}", "return": "returns"}.get(event, "stops")
+        if callee:
+            self._require_label(callee, self._replay(None)[1])
+        try:
+            theirs = hack.advance(CYCLES_PER_STEP * steps + SPARE_CYCLES)
+        except InputError as error:
+            fault = error.diagnostics[0]
+            raise self._parting(function, moment, f"the assembly fails: {fault.message}") from None
+        if theirs != event or (callee and hack.engine.pc != self.entries[callee]):
+            done = {"call": f"calls {hack.functions.get(hack.engine.pc)}", "return": "returns"}
+            other = done.get(theirs, "runs on and on" if theirs == "running" else "stops")
+            raise self._parting(function, moment, f"the assembly {other}")
+        for side in (vm, hack):
+            if callee:
+                side.enter(callee)
+            elif event == "return":
+                side.calls.pop()
+        if differences := [*islice(self._differences(event), MOST_DIFFERENCES)]:
+            first, *others = (self._difference(*addresses) for addresses in differences)
+            raise self._parting(function, moment, first, differences[0][0], others)
+
+    def _difference(self, ours: int, theirs: int) -> str:
+        wanted, found = self.vm.engine.memory[ours], self.hack.engine.memory[theirs]
+        return f"{self._name(ours)} is {signed(found)}, not {signed(wanted)}"
+
+    def _differences(self, event: Event) -> Iterator[tuple[int, int]]:
+        """Each as its address in the VM, and in the computer."""
+        ours, theirs, calls = self.vm.engine.memory, self.hack.engine.memory, self.vm.calls
+        idling, top = self.vm.engine.idling, min(ours[SP], HEAP)
+        pointers = list(POINTERS.values())
+        if event in ("halted", "waiting") and idling and idling.period > 1:
+            # The two may be at different points of their last loop, with different values pushed.
+            locals_end = calls[-1].frame + self._local_count(calls[-1]) if calls else STACK
+            pointers, top = pointers[1:], min(top, locals_end)
+        yield from ((at, at) for at in pointers if ours[at] != theirs[at])
+        stack = theirs[:top].tolist()
+        for at in (call.frame - FRAME_SIZE for call in calls if STACK + FRAME_SIZE <= call.frame <= top):
+            stack[at] = ours[at]
+        if stack[STACK:] != ours[STACK:top].tolist():
+            yield from ((at, at) for at in range(STACK, top) if ours[at] != stack[at])
+        yield from ((at, other) for at, other in self.statics.items() if ours[at] != theirs[other])
+        if ours[HEAP:KBD].tobytes() != theirs[HEAP:KBD].tobytes():
+            yield from ((at, at) for at in range(HEAP, KBD) if ours[at] != theirs[at])
+        yield from ((at, at) for at in self._loose_words() if ours[at] != theirs[at])
+
+    def _loose_words(self) -> list[int]:
+        """Code with no functions is tested by what it pops into segments that may lie anywhere."""
+        if self.source.entries:
+            return []
+        memory = self.vm.engine.memory
+        bases = {"temp": TEMP, "local": memory[LCL], "argument": memory[ARG]}
+        pops = (command for command in self.source.layout.commands if command.op == "pop")
+        return sorted({at for _, name, i, _ in pops if name in bases and (at := bases[name] + i) < HEAP})
+
+    def _local_count(self, call: Activation) -> int:
+        return self.source.layout.program.functions[call.function].local_count
+
+    def _name(self, address: int) -> str:
+        names = {at: name for name, at in POINTERS.items()}
+        names |= {at: f"static {index} of {file}" for (file, index), at in self.source.statics.items()}
+        memory, calls = self.vm.engine.memory, self.vm.calls
+        if STACK <= memory[SP] - 1 == address:
+            names[address] = "the top of the stack"
+        first_argument = memory[ARG]
+        for call in reversed([call for call in calls if STACK + FRAME_SIZE <= call.frame < HEAP]):
+            saved, has_locals = call.frame - FRAME_SIZE, memory[SP] > call.frame
+            names |= {
+                at: f"argument {at - first_argument} of {call.function}"
+                for at in range(first_argument, saved)
+            }
+            names |= {
+                saved + at: f"the saved {name} of {call.function}" for name, at in POINTERS.items() if at
+            }
+            names |= {
+                call.frame + i: f"local {i} of {call.function}"
+                for i in range(self._local_count(call) * has_locals)
+            }
+            first_argument = memory[saved + ARG]
+        return names.get(address, f"RAM[{address}]")
+
+    def _replay(self, address: int | None) -> tuple[Span | None, Span | None]:
+        """Since the last meeting: the last VM command to change an address, and the last of all."""
+        machine = Dispatcher(self.source.program, self.vm.emulator.tuning)
+        machine.pc, machine.memory[:KEY_WATCH] = (
+            self.last_meeting[0],
+            memoryview(self.last_meeting[1]).cast("H"),
+        )
+        steps = self.vm.engine.time - self.last_time
+        machine.run(max(0, steps - MOST_REPLAYED_STEPS))
+        writer = last = None
+        while machine.time < steps:
+            last, before = self.source.place(machine.pc, "vm"), machine.memory[address or 0]
+            machine.step()
+            writer = last if address is not None and machine.memory[address] != before else writer
+        return writer, last
+
+    def _parting(
+        self,
+        function: str,
+        moment: str,
+        difference: str,
+        address: int | None = None,
+        others: list[str] | None = None,
+    ) -> SourceError:
+        writer, last = self._replay(address)
+        hack, notes = self.hack.emulator, [f"also, {other}" for other in others or ()]
+        where = f", at {place.place}" if (place := hack.place()) else ""
+        notes.append(
+            f"after {counted(self.vm.engine.time, 'VM step')}; the assembly is in cycle {hack.time:,}{where}"
+        )
+        if address is None:
+            hint = "look at the jumps, comparisons, calls and returns that lead up to this command"
+        elif writer:
+            hint = "this command was the last to change that word: look at it, and at those that feed it"
+        else:
+            hint = "no VM command has changed that word since the last call or return, but the assembly has"
+        claim = f"the translation parts from the VM code in {function}: when that {moment}, {difference}"
+        return SourceError(claim, writer or last, hint, notes)

@@ -1,0 +1,114 @@
+"""The debugger at a terminal: panels, the last few lines of the conversation, and the prompt."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.shortcuts import CompleteStyle
+from rich.console import Console
+from rich.control import Control
+from rich.text import Text
+
+from n2t_shared.debugger.panels import Panels
+from n2t_shared.debugger.points import all_sources
+from n2t_shared.debugger.session import Session
+from n2t_shared.debugger.views import all_panes, whereabouts
+from n2t_shared.debugger.vocabulary import COMMANDS, split
+from n2t_shared.display import Styled, printable
+
+PROMPT = "(n2t) "
+LEAST_WIDTH, LEAST_HEIGHT = 50, 8  # of the panels
+PROGRESS_SECONDS = 0.5
+KEPT_LINES = 100
+
+
+class TerminalPrompt:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.console = Console(highlight=False)
+        self.panels = Panels(session)
+        self.log: list[Text] = []
+        self.typed: list[Styled] = []
+        self.progress_time = time.perf_counter() + PROGRESS_SECONDS
+        self.prompt: PromptSession[str] = PromptSession(
+            PROMPT, completer=_Completer(session), complete_style=CompleteStyle.READLINE_LIKE
+        )
+        session.on_progress = self._show_progress
+        self.console.print(
+            "\n" * self.console.height, end=""
+        )  # what was on the screen can be scrolled back to
+
+    def read(self) -> str | None:
+        try:
+            line = self.prompt.prompt()
+        except KeyboardInterrupt:
+            line = "#"
+        except EOFError:
+            return None
+        self.typed = [(PROMPT + line, "dim")] if line.strip("# ") else []
+        self.progress_time = time.perf_counter() + PROGRESS_SECONDS
+        return line
+
+    def show(self, output: list[Styled]) -> None:
+        console = self.console
+        width, height = console.size
+        fresh = [
+            piece
+            for text, style in (*self.typed, *output)
+            for piece in Text(printable(text), style).wrap(console, width, overflow="fold")
+        ]
+        self.log = [*self.log[-KEPT_LINES:], *fresh]
+        log_height = max(len(fresh), height // 6)
+        with console.capture() as capture:
+            if (room := height - log_height - 2) >= LEAST_HEIGHT and width >= LEAST_WIDTH:
+                console.control(Control.home(), Control.clear())
+                console.print(self.panels.draw(width, room))
+                console.rule(style="dim")
+                fresh = self.log[-log_height:]
+            elif self.session.has_moved:
+                fresh.append(Text(printable(whereabouts(self.session))))
+            for line in fresh:
+                console.print(Text.assemble(line))
+        sys.stdout.write("\r\x1b[K" * console.is_terminal * (not console.is_dumb_terminal) + capture.get())
+        sys.stdout.flush()
+
+    def _show_progress(self) -> None:
+        if time.perf_counter() > self.progress_time:
+            self.progress_time = time.perf_counter() + PROGRESS_SECONDS
+            print(f"\r{self.session.clock}; Ctrl-C stops the run ", end="", flush=True)
+
+
+class _Completer(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        line = document.text_before_cursor.lstrip()
+        name, _ = split(line)
+        begun = line if line == name else re.split(r"[^\w.$]", line)[-1]
+        for word in sorted(set(self._words("help" if line == name else name, line))):
+            if word.startswith(begun):
+                yield Completion(word, -len(begun))
+
+    def _words(self, name: str, line: str) -> Iterable[str]:
+        session = self.session
+        operands = COMMANDS[name].operands if name in COMMANDS else ""
+        if "COMMAND" in operands:
+            return (command.name for command in COMMANDS.values())
+        if "LEVEL" in operands:
+            return session.levels
+        if "PANEL" in operands:
+            return (pane.name for pane in all_panes(session))
+        if "PART" in operands:
+            return session.target.place_names(session.frame)
+        if "PLACE" in operands and " if " not in line:
+            files = (os.path.basename(source.path) for source in all_sources(session))
+            return *session.target.place_names(session.frame), *files
+        return (
+            session.target.scope(session.frame).names() if "VALUE" in operands or "PLACE" in operands else ()
+        )
