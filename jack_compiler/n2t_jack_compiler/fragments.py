@@ -35,7 +35,9 @@ def compile_fragment(path: str, folder: str, known: Known, report: Report) -> De
     for name, tree in added.items():
         whole = declared_in(tree)
         new = {new.text for declaration in fragment.variables for new in declaration.names if name == home}
-        declared.additions[name] = whole._replace(variables=[v for v in whole.variables if v.name in new])
+        declared.additions[name] = whole._replace(
+            variables=[v for v in whole.variables if v.name in new and v.kind == "static"]
+        )
         known[name] = whole._replace(subroutines=known.get(name, _EMPTY).subroutines | whole.subroutines)
 
     code: defaultdict[str, list[str]] = defaultdict(list)
@@ -78,13 +80,14 @@ def _added_trees(fragment: Fragment, home: str, known: Known) -> dict[str, Class
     trees = {}
     for name, own in subroutines.items():
         span = _elsewhere(name)
-        variables = {
-            old.name: Declaration(old.kind, Name(old.type, span), (Name(old.name, span),), span)
-            for old in classes.get(name, _EMPTY).variables
-        }
-        if name == home:  # a variable that is declared again keeps its number
-            variables |= {n.text: new._replace(names=(n,)) for new in fragment.variables for n in new.names}
-        trees[name] = Class(name, tuple(variables.values()), tuple(own), frozenset(), span)
+        old = classes.get(name, _EMPTY).variables
+        variables = [Declaration(v.kind, Name(v.type, span), (Name(v.name, span),), span) for v in old]
+        places = {v.name: index for index, v in enumerate(old) if v.kind == "static"}
+        for new in fragment.variables if name == home else ():
+            for new_name in new.names:  # a variable that is declared again keeps its number
+                at = places.setdefault(new_name.text, len(variables))
+                variables[at : at + 1] = [new._replace(names=(new_name,))]
+        trees[name] = Class(name, tuple(variables), tuple(own), frozenset(), span)
     return trees
 
 

@@ -180,3 +180,14 @@ def test_a_refused_entry_changes_nothing(user, entry, message):
 )
 def test_where_entries_begin(text, first_lines):
     assert [entry.line for entry in entries(text.split("\n"))] == first_lines
+
+
+def test_adding_to_a_class_disturbs_none_of_its_variables(user, tmp_path):
+    code = "function Raw.next 0\npush static 1\npush constant 1\nadd\npop static 1\npush static 1\nreturn"
+    (tmp_path / "Raw.vm").write_text(code)
+    assert user.types(":load Raw.vm\nRaw.next()\nfunction int Raw.f() { return 0; }\nRaw.next()") == [
+        "1",
+        "2",
+    ]
+    user.types("class Twice { static int a, a, b; function void set() { let b = 7; return; } }")
+    assert user.types("do Twice.set();\nfunction int Twice.b() { return b; }\nTwice.b()") == ["7"]

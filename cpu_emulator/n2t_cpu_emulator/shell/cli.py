@@ -65,7 +65,10 @@ def _run(arguments: Namespace, report: Report) -> int:
             if arguments.window and not viewer.open():
                 raise SourceError("there is no display to open a window on")
             viewer.is_due = is_interactive and not arguments.headless and may_have_display()
-            return _converse(shell) if is_interactive else _read_pipe(shell)
+            if not is_interactive:
+                return _read_pipe(shell)
+            with _interruptible(shell.session.machine):  # no stray Ctrl-C may cost the session
+                return _converse(shell)
 
 
 def _boot(shell: Shell, path: str | None) -> None:

@@ -75,7 +75,7 @@ def _class_of_code(source: Source, functions: list[Function], known: dict[str, C
     numbers = {number for op, name, number, _ in commands if op in ("push", "pop") and name == "static"}
     names = [function.name.partition(".")[2] for function in functions]
     return Class(
-        [Variable("static", "int", str(number), number) for number in sorted(numbers)],
+        [Variable("static", "int", str(number), number) for number in range(max(numbers, default=-1) + 1)],
         {name: book.subroutines.get(name) for name in names},
     )
 

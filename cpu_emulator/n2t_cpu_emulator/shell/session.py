@@ -182,10 +182,11 @@ def _without_entry(definitions: Definitions) -> tuple[Definitions, Subroutine | 
 
 
 def _fresh_statics(old: Dictionary, new: Dictionary, definitions: Definitions) -> Iterator[int]:
-    """Those that start at 0: declared by this entry, or new to their class in name or type."""
-    for class_name in (*definitions.classes, *definitions.additions):
-        known = {(variable.name, variable.type) for variable in old.variables(class_name, "static")}
-        declared = definitions.additions[class_name].variables if class_name in definitions.additions else []
+    """Those that start at 0: declared by this entry, or not known by name and type from the class before."""
+    for class_name, added in definitions.additions.items():
+        yield from (new.statics[class_name][variable.name] for variable in added.variables)
+    for class_name in definitions.classes:
+        known = {(v.name, v.type) for v in old.variables(class_name, "static") if v.name.isidentifier()}
         for variable in new.variables(class_name, "static"):
-            if variable in declared or (variable.name, variable.type) not in known or variable.name.isdigit():
+            if (variable.name, variable.type) not in known:
                 yield new.statics[class_name][variable.name]
