@@ -93,6 +93,8 @@ def check(folder, tuning, step_counts):
         model.run(steps)
         assert machine.engine.pc == model.pc
         assert ram(machine) == model.ram
+        if machine.time > sum(step_counts) // 2 and not machine.engine.tracer.is_bold:
+            machine.engine.rebuild_boldly()
     assert machine.time == sum(step_counts)
 
 

@@ -89,11 +89,19 @@ class Dispatcher:
                 self._returned(*self.native.run(self.pc, end - self.time), end, CROSSING_HEAT)
             else:
                 self._run_python(trace, min(end, self.time + PYTHON_SLICE))
-            allowed = self.tuning.native
-            if allowed is not False and self.native.update(self.memory, at_once=bool(allowed)):
+            at_once = self.tuning.native
+            if not self.tracer.is_bold and self.native.has_run_long():
+                self.rebuild_boldly()
+                at_once = True
+            if at_once is not False and self.native.update(self.memory, at_once=bool(at_once)):
                 assert self.native.code
                 self.memory = self.native.code.memory
                 self.functions.clear()
+
+    def rebuild_boldly(self) -> None:
+        self.tracer.become_bold()
+        for entry, trace in self.traces.items():
+            self.covered |= self._trace(entry, trace.frame).covers
 
     def _run_python(self, trace: Trace, end: int) -> None:
         functions, memory, pc, fuel = self.functions, self.memory, self.pc, end - self.time

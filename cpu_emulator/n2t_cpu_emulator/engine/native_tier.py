@@ -18,6 +18,7 @@ MODULE_COST = 0.003
 STATEMENT_COST = 20e-6
 CROSSING_COST = 20e-6
 RELINK_PATIENCE = 3  # modules are joined into one after running for so many times the cost of that
+REBUILD_PATIENCE = 8
 
 
 class NativeTier:
@@ -28,7 +29,7 @@ class NativeTier:
         self.in_background = False
         self.lost_seconds = 0.0  # spent outside machine code since the last module
         self.apart_seconds = 0.0  # spent in machine code that is in several modules
-        self.compile_seconds = 0.0
+        self.run_seconds = self.compile_seconds = 0.0
         self.module_count = 0
         self._job: tuple[Future[Module], dict[int, Trace], bool] | None = None
         self._weigh()
@@ -102,9 +103,14 @@ class NativeTier:
         began = perf_counter()
         result = self.code.run(pc, fuel)
         self.lost_seconds += CROSSING_COST
-        if self.module_count > 1:
-            self.apart_seconds += perf_counter() - began
+        seconds = perf_counter() - began
+        self.run_seconds += seconds
+        self.apart_seconds += seconds if self.module_count > 1 else 0
         return result
+
+    def has_run_long(self) -> bool:
+        """Whether building every trace again would be a small part of the run, and not be seen."""
+        return self.run_seconds > max(1, REBUILD_PATIENCE * self.whole_cost) and not self.in_background
 
 
 def _reach(traces: dict[int, Trace], pcs: set[int]) -> bool:

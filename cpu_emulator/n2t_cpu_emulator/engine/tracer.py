@@ -46,7 +46,16 @@ class Tracer:
         self.profile = profile
         self.entries = entries
         self.hopes = Hopes()
+        self.trace_length, self.stub_length = program.trace_length, program.stub_length
+        self.is_bold = False
         self._stubs: dict[int, bool] = {}
+
+    def become_bold(self) -> None:
+        """From now on take in larger functions: quicker code, at twice the cost of compiling."""
+        self.is_bold = True
+        self.trace_length *= 2
+        self.stub_length *= 4
+        self._stubs.clear()
 
     def trace(self, entry: int, frame: Frame | None, memory: memoryview) -> Trace:
         path = HopefulPath(self.program.registers, self.hopes, entry, memory)
@@ -65,7 +74,7 @@ class Tracer:
         """
         if pc not in self._stubs:
             front = {pc}
-            for _ in range(self.program.stub_length if self.program.is_shared(pc) else 0):
+            for _ in range(self.stub_length if self.program.is_shared(pc) else 0):
                 front = {following for at in front for following in self.program.successors(at) or ()}
                 if not 0 < len(front) <= 8:
                     break
@@ -80,7 +89,7 @@ class _Growth:
         self.frame = frame
         self.covers: set[int] = set()
         # Where the frame varies, as in a loop that pushes, hand over soon to a trace that can assume one.
-        self.room = tracer.program.trace_length // (8 if entry in tracer.hopes.unframed else 1)
+        self.room = tracer.trace_length // (8 if entry in tracer.hopes.unframed else 1)
         self.reserve = 1
         self.size = 0
         self.forks = 0
@@ -137,7 +146,7 @@ class _Growth:
                 may_stop = self.room < -program.stub_length or pc in tracer.entries or pc == self.entry
                 if may_stop and program.is_boundary(pc) and not self._goes_on(path, following):
                     break
-                if self.room > -2 * program.trace_length or self._goes_on(path, following):
+                if self.room > -2 * tracer.trace_length or self._goes_on(path, following):
                     continue
                 break
             returns = condition != FALSE and program.successors(pc) is None
@@ -176,7 +185,7 @@ class _Growth:
             if all(path.cell(cell) == value for cell, value in self.assumed.items()):
                 path.leave(Repeat(path.cost))
                 return False
-        elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.program.trace_length:
+        elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.trace_length:
             path.in_stub = (path.in_stub and not returns) or tracer.is_stub(pc)
             if path.in_stub:
                 return True
