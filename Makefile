@@ -11,14 +11,13 @@ DEV_READY := $(VENV)/dev-ready
 PACKAGES := $(wildcard */n2t_*)
 export COURSE_FILES
 
-GAME := projects/09/Tetris
-BUILD := build/Tetris
+IN_PROJECTS = PATH="$(BIN):$$PATH" $(MAKE) --no-print-directory -C projects PYTHON="$(BIN)/python"
 # Where there is no display, the game plays these keys and leaves a picture.
-DEMO := --headless --keys enter,left,left,left,space,up,right,right,right,space,left,space,up,space,right,space \
-	--cycles 12M --screenshot $(BUILD).png
+DEMO := --headless --cycles 12M --screenshot ../build/Tetris.png \
+	--keys enter,left,left,left,space,up,right,right,right,space,left,space,up,space,right,space
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Windows_NT,$(OS))$(filter Darwin,$(shell uname -s))
 
-.PHONY: setup run lint test bench clean
+.PHONY: setup run projects tetris-gates course lint test bench clean
 .DELETE_ON_ERROR:
 
 setup: $(READY)
@@ -33,22 +32,13 @@ $(DEV_READY): $(READY)
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	touch $@
 
-$(BUILD).hack: $(wildcard $(GAME)/*.jack) $(READY)
-	rm -rf $(BUILD)
-	"$(BIN)/JackCompiler" $(GAME) -g -o $(BUILD)
-	"$(BIN)/VMTranslator" $(BUILD) -O -g -o $(BUILD).asm
-	"$(BIN)/Assembler" $(BUILD).asm -g
-
-run: $(BUILD).hack
+run: $(READY)
 ifneq ($(HAS_DISPLAY),)
-	"$(BIN)/CPUEmulator" $<
+	+$(IN_PROJECTS) tetris
 else
-	"$(BIN)/CPUEmulator" $< $(DEMO)
-	@echo "There is no display, so the game played itself for a moment: see $(BUILD).png"
+	+$(IN_PROJECTS) tetris ARGS="$(DEMO)"
+	@echo "There is no display, so the game played itself for a moment: see build/Tetris.png"
 endif
-
-IN_PROJECTS = PATH="$(BIN):$$PATH" $(MAKE) -C projects PYTHON="$(BIN)/python"
-.PHONY: projects tetris-gates course
 
 projects: $(READY)
 	+$(IN_PROJECTS) all
