@@ -71,7 +71,8 @@ def new_prompt(shell: Shell) -> Callable[[], str]:
             time.sleep(REFRESH_SECONDS)
 
     def read() -> str:
-        text = prompt.prompt(inputhook=keep_window_alive if viewer.window or viewer.is_due else None)
+        hook = keep_window_alive if viewer.window or viewer.is_due else None
+        text = prompt.prompt(inputhook=hook, handle_sigint=False)  # here Ctrl-C is a key, and no signal
         viewer.refresh()
         return text
 
