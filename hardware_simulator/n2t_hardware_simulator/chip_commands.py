@@ -41,6 +41,12 @@ def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> 
     run_program(simulator, os.path.basename(arguments.rom or arguments.paths[0]), options)
 
 
+def debug(arguments: Namespace, report: Report) -> int:
+    from n2t_shared.debugger.launch import debug_program
+
+    return debug_program(_loaded(HardwareSimulator, arguments, report), run_options(arguments))
+
+
 def look_at(arguments: Namespace, report: Report) -> None:
     def chip() -> Chip:
         return HardwareSimulator.workbench.chip(arguments.paths[0], None, report)
@@ -68,12 +74,13 @@ def look_at(arguments: Namespace, report: Report) -> None:
 def recording(arguments: Namespace) -> Iterator[type[HardwareSimulator]]:
     """Gives the simulator to run. Its waveform is shown however the run ends: a failure is when it helps."""
     from n2t_hardware_simulator.views.recording import RecordingSimulator
+    from n2t_hardware_simulator.views.tracing import TracingSimulator
     from n2t_hardware_simulator.views.waveform import timing_diagram, value_change_dump
 
     _require_own_name(arguments.vcd or "")
     recordings = RecordingSimulator.recordings = []
     try:
-        yield RecordingSimulator
+        yield TracingSimulator if arguments.trace else RecordingSimulator
     finally:
         if arguments.vcd and recordings:
             write_whole(arguments.vcd, value_change_dump(recordings[-1]))

@@ -8,7 +8,7 @@ from n2t_hardware_simulator.simulator import HardwareSimulator
 from n2t_shared.command_line import FAILED, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import has_extension
-from n2t_shared.simulation.command import simulate
+from n2t_shared.simulation.command import check_inspection, simulate
 from n2t_shared.simulation.options import add_run_options, run_options
 
 _EXAMPLES = """\
@@ -19,7 +19,7 @@ _EXAMPLES = """\
   HardwareSimulator Computer.hdl --rom Pong.hack   play a game on your own gates
   HardwareSimulator CPU.hdl --schematic CPU.svg    draw a chip"""
 _VIEWS = ("table", "stats", "schematic", "verilog")
-_RECORDINGS = ("vcd", "timing")
+_RECORDINGS = ("vcd", "timing", "trace")
 _BATCH = ("tests", "junit", "json", "timeout")
 
 
@@ -65,6 +65,9 @@ def _run(parser: ArgumentParser, arguments: Namespace, report: Report) -> int:
             if not is_chip:
                 return simulate(parser, arguments, report, kind)
             chip_commands.run(kind, arguments, report)
+    elif arguments.debug:
+        check_inspection(parser, arguments)
+        return chip_commands.debug(arguments, report)
     elif _given(arguments, _VIEWS):
         chip_commands.look_at(arguments, report)
     else:
@@ -73,9 +76,8 @@ def _run(parser: ArgumentParser, arguments: Namespace, report: Report) -> int:
 
 
 def _check_usage(parser: ArgumentParser, arguments: Namespace, is_chip: bool) -> None:
-    kinds = [
-        given[0] for kind in (["prove"], _VIEWS, _RECORDINGS, _BATCH) if (given := _given(arguments, kind))
-    ]
+    groups = (["prove"], ["debug"], ["trace"], _VIEWS, ("vcd", "timing"), _BATCH)
+    kinds = [given[0] for kind in groups if (given := _given(arguments, kind))]
     if len(kinds) > 1:
         parser.error(f"{kinds[0]} does not go with {kinds[1]}")
     if not is_chip and (given := _given(arguments, (*_VIEWS, "rom"))):

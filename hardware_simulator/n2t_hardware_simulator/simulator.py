@@ -20,14 +20,14 @@ from n2t_shared.source import Span, stem_of
 
 if TYPE_CHECKING:
     from n2t_shared.batch.submission import Submission
-
-STEPPED_CYCLES = 32  # so few do not repay compiling a loop
+    from n2t_shared.debugger.target import Target
 
 
 class HardwareSimulator(Simulator):
     name = "HardwareSimulator"
     nominal_rate = NOMINAL_CLOCK
     default_bound = 500_000_000
+    stepped_cycles = 32  # so few do not repay compiling a loop
     workbench: ClassVar[Workbench]  # one for all the scripts of a command
 
     @property
@@ -63,6 +63,11 @@ class HardwareSimulator(Simulator):
         exposed = {name.partition("[")[0] for name in self.context.variables if "[" in name}
         self.machine = Machine(self.workbench.circuit_to_run(self.chip, exposed.intersection(NAMED_STATE)))
         self.variables = Variables(self.chip, self.machine)
+
+    def debug_target(self) -> "Target":
+        from n2t_hardware_simulator.debug.target import ChipTarget
+
+        return ChipTarget(self)
 
     def variable(self, name: Word) -> Variable:
         return self.variables.variable(name)
@@ -106,7 +111,7 @@ class HardwareSimulator(Simulator):
         return cycles if list(commands) == ["tick", "tock"] * cycles and not self.machine.ticked else 0
 
     def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
-        if cycles > STEPPED_CYCLES or stop_at_key_read or stop_when_idle:
+        if cycles > self.stepped_cycles or stop_at_key_read or stop_when_idle:
             return self.machine.run(cycles, stop_at_key_read, stop_when_idle)
         if not self.context.script:
             self.machine.evaluate()  # what --set has set, even if no cycle follows

@@ -1,7 +1,7 @@
 """Compiles the debugger's stops into a program, so that they are watched at full speed."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple, assert_never, cast
+from typing import Any, NamedTuple, cast
 
 from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
@@ -9,9 +9,9 @@ from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import CELL_COUNT, KEY_WATCH, WATCH, Path
 from n2t_cpu_emulator.engine.watch import Wrapped
 from n2t_shared.codegen.arithmetic import constant, plus
-from n2t_shared.codegen.ir import FALSE, OPPOSITES, Value
+from n2t_shared.codegen.ir import FALSE, Value
 from n2t_shared.debugger.stops import Change, MachineStop, Paused, Write
-from n2t_shared.debugger.terms import ALWAYS, ZERO, At, Cell, Named, Number, Operation, Term, operation
+from n2t_shared.debugger.terms import ALWAYS, ZERO, At, Cell, Named, Operation, Term, lower, operation
 from n2t_shared.hack import KBD
 from n2t_shared.simulation.simulator import Status
 
@@ -66,33 +66,18 @@ class Probed(Wrapped[Shape]):
         return flow
 
     def _word(self, path: Path, term: Term, pc: Value) -> Value:
-        match term:
-            case Number(word):
-                return constant(word)
-            case Named(name, _):
-                return pc if name == PC else path.cell(dict(self.cells)[name])
-            case Cell(pointer):
-                address = self._word(path, pointer, pc)
-                safe = path.node_of(
-                    path.select(path.compare("below", address, constant(KBD + 1)), address, FALSE)
-                )
-                if safe[0]:
-                    path.ranges.setdefault(safe[0], (0, KBD))
-                return path.load(safe)
-            case Operation(op, left, right):
-                return apply(path, op, self._word(path, left, pc), self._word(path, right, pc))
-            case At():
-                raise AssertionError("decode has folded it")
-            case _:
-                assert_never(term)
+        def read(leaf: Cell | Named) -> Value:
+            if isinstance(leaf, Named):
+                return pc if leaf.name == PC else path.cell(dict(self.cells)[leaf.name])
+            address = lower(leaf.address, path, read)
+            safe = path.node_of(
+                path.select(path.compare("below", address, constant(KBD + 1)), address, FALSE)
+            )
+            if safe[0]:
+                path.ranges.setdefault(safe[0], (0, KBD))
+            return path.load(safe)
 
-
-def apply(path: Path, op: str, left: Value, right: Value) -> Value:
-    if op in OPPOSITES:
-        return path.compare(op, left, right)
-    if op in ("add", "sub"):
-        return path.add(left, right) if op == "add" else path.sub(left, right)
-    return path.scale(op, left, right) if op == "mul" else path.bitwise(op, left, right)
+        return lower(term, path, read)
 
 
 def _at(term: Term, pc: int) -> Term:

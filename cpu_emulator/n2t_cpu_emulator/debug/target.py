@@ -18,7 +18,7 @@ from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_shared.debugger.session import short_place
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
 from n2t_shared.debugger.target import Frame, Location, Pane, Restore, Scope, Stride, Target
-from n2t_shared.debugger.terms import ALWAYS, At, Number, Term, Value, evaluate, names_in
+from n2t_shared.debugger.terms import ALWAYS, At, Named, Number, Term, Value, evaluate, leaves
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, WORD_MASK, signed
 from n2t_shared.source import Source
@@ -73,7 +73,8 @@ class ProgramTarget(Target):
         return restore
 
     def can_compile(self, stop: MachineStop) -> bool:
-        return isinstance(stop, Write) or {PC, *self.emulator.named_cells}.issuperset(names_in(stop.term))
+        names = () if isinstance(stop, Write) else (n.name for n in leaves(stop.term) if isinstance(n, Named))
+        return {PC, *self.emulator.named_cells}.issuperset(names)
 
     @contextmanager
     def watching(self, stops: Sequence[MachineStop], is_first: bool) -> Iterator[None]:

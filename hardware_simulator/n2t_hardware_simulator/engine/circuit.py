@@ -32,6 +32,15 @@ class Memory(NamedTuple):
     eager_bits: int
 
 
+class Placement(NamedTuple):
+    """Where a part's state lies in that of its chip."""
+
+    circuit: "Circuit"
+    first_register: int
+    lane: int  # its lowest bit in each register
+    first_memory: int
+
+
 class Logic(Arithmetic):
     """Word operations, with the folding that gates call for."""
 
@@ -98,6 +107,7 @@ class Circuit(Logic):
         self.outputs: list[Value] = []
         self.registers: list[Register] = []
         self.memories: list[Memory] = []
+        self.placements: dict[int, Placement] = {}  # by part
         self.internals: dict[str, tuple[Value, int]] = {}  # the word that holds each pin, and its lowest bit
 
     @property

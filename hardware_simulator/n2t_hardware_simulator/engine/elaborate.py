@@ -4,7 +4,16 @@ from collections.abc import Collection, Mapping
 from itertools import accumulate
 
 from n2t_hardware_simulator.builtin_chips import builtin_circuit
-from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, READ, REGISTER, Circuit, Instance, Register
+from n2t_hardware_simulator.engine.circuit import (
+    CLOCK,
+    INPUT,
+    READ,
+    REGISTER,
+    Circuit,
+    Instance,
+    Placement,
+    Register,
+)
 from n2t_hardware_simulator.engine.lanes import (
     LEAST_LANES,
     MOST_LANES,
@@ -143,6 +152,10 @@ class _Assembly:
         instance = Instance(self.circuits[part_chip], circuit, surroundings)
         self.register_count += len(instance.circuit.registers)
         self.copies[first] = (instance, lanes)
+        for lane, number in enumerate(lanes):
+            circuit.placements[number] = Placement(
+                instance.circuit, first_register, lane, self.first_memories[first]
+            )
         return instance
 
     def _input(self, lanes: list[int], pin: str, width: int) -> Value:

@@ -1,6 +1,6 @@
 """Lays a circuit's pins and state out in cells, and lowers it to the IR's routines."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ class Layout:
         *self.memories, self.size = accumulate(sizes, initial=self.registers + registers)
 
 
-class _Lowering(Logic):
+class Lowering(Logic):
     """State is loaded before any of it is stored, so all of a cycle sees one state."""
 
     def __init__(self, circuit: Circuit, layout: Layout) -> None:
@@ -90,18 +90,21 @@ class _Lowering(Logic):
         return self.loaded[address]
 
 
-def routines(circuit: Circuit, layout: Layout, entry: int, probe: Probe | None) -> Iterator[Routine]:
-    code = _Lowering(circuit, layout)
+def routines(
+    circuit: Circuit, layout: Layout, entry: int, guard: Callable[[Lowering], None] | None
+) -> Iterator[Routine]:
+    """A guard adds code that may leave before each cycle."""
+    code = Lowering(circuit, layout)
     if entry == EVALUATE:
         _evaluate(code)
     else:
-        if probe:
-            _leave_if_out_of_range(code, probe)
+        if guard:
+            guard(code)
         _cycle(code, entry)
     return in_pieces(code.code, count(entry, len(ENTRIES)), layout.spare)
 
 
-def _evaluate(code: _Lowering) -> None:
+def _evaluate(code: Lowering) -> None:
     """Computes every pin, and what a tick would take in. Changes no state."""
     chip, layout = code.instance(), code.layout
     code.store(
@@ -113,7 +116,7 @@ def _evaluate(code: _Lowering) -> None:
     code.code.append(Bail(FALSE, 0, EVALUATED))
 
 
-def _leave_if_out_of_range(code: _Lowering, probe: Probe) -> None:
+def probed(code: Lowering, probe: Probe) -> Value:
     """Pins are not stored while cycles run, so one is computed as the last tock would have left it."""
     circuit, layout = code.circuit, code.layout
     if layout.outputs <= probe.cell < layout.next_registers:
@@ -122,11 +125,15 @@ def _leave_if_out_of_range(code: _Lowering, probe: Probe) -> None:
         word = code.shift(code.instance(clock=TRUE).value(word), low)
     else:
         word = code.cell(probe.cell)
-    distance = code.sub(code.low(code.shift(word, probe.low), probe.width), code.cell(layout.range_start))
-    code.leave_if("below", code.cell(layout.range_span), distance, PROBE_OUT_OF_RANGE)
+    return code.low(code.shift(word, probe.low), probe.width)
 
 
-def _cycle(code: _Lowering, entry: int) -> None:
+def leave_if_out_of_range(probe: Probe, code: Lowering) -> None:
+    distance = code.sub(probed(code, probe), code.cell(code.layout.range_start))
+    code.leave_if("below", code.cell(code.layout.range_span), distance, PROBE_OUT_OF_RANGE)
+
+
+def _cycle(code: Lowering, entry: int) -> None:
     """Runs a tick and a tock for each unit of fuel. WATCH also looks out for the key and the landmark."""
     circuit, layout = code.circuit, code.layout
     chip = code.instance(clock=FALSE)
@@ -150,7 +157,7 @@ def _cycle(code: _Lowering, entry: int) -> None:
     code.code.append(Repeat(1))
 
 
-def _watch_key(code: _Lowering, chip: Instance) -> None:
+def _watch_key(code: Lowering, chip: Instance) -> None:
     """Gates read the keyboard all the time. A cycle notices it if it would end otherwise with another key."""
     layout = code.layout
     other = code.instance(FALSE, code.select(code.cell(layout.key), FALSE, (0, LARGEST_CONSTANT)))

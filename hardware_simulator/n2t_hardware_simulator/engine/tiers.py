@@ -1,11 +1,12 @@
 """Runs a circuit's routines: as Python at once, and as machine code when that will repay itself."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from n2t_hardware_simulator.engine.circuit import Circuit
 from n2t_hardware_simulator.engine.pieces import renumbered
-from n2t_hardware_simulator.engine.routines import EVALUATE, Layout, Probe, routines
+from n2t_hardware_simulator.engine.routines import EVALUATE, Layout, Probe, leave_if_out_of_range, routines
 from n2t_shared.codegen.ir import REASON, Routine
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 
@@ -45,7 +46,8 @@ class Tiers:
         return outcome // REASON, cycles - left
 
     def _routines(self, entry: int) -> Iterator[Routine]:
-        return routines(self.circuit, self.layout, entry, self.probe)
+        guard = partial(leave_if_out_of_range, self.probe) if self.probe else None
+        return routines(self.circuit, self.layout, entry, guard)
 
     def _run_python(self, entry: int, fuel: int) -> tuple[int, int]:
         if entry not in self.compiled:

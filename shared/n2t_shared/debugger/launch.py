@@ -76,9 +76,11 @@ def _converse(session: Session, options: RunOptions) -> int:
     session.complain(warnings)
     warnings.clear()
     session.say("\n".join([*session.target.remarks(), *["'help' lists the commands."] * (not is_piped)]))
-    line: str | None = (
-        "step" if session.level == "jack" else ""
-    )  # through the OS, to the program's first line
+    if session.level == "jack":  # through the OS, to the program's first line
+        with _interruptible(session):
+            session.stride("step", 1, backwards=False)
+        session.target.mark()
+    line: str | None = ""
     repeated, had_error = "", False
     while line is not None:
         try:

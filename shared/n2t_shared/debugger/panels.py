@@ -48,6 +48,7 @@ class Panels:
         screen_width = min(128, width // 3) if width >= WIDE else side
         screen = self._screen(screen_width) if width >= WIDE or height >= TALL else []
         values = [self._values(pane, side) for pane in panes]
+        values[:1] = [block._replace(weight=3) for block in values[:1]]
         columns = [(values + screen, side)]
         if width >= WIDE and screen:
             columns = [(values[:2], side), (screen + values[2:], screen_width)]
@@ -105,7 +106,8 @@ class Panels:
 
     def _excerpt(self, place: Span, height: int) -> list[Text]:
         source, count = place.source, len(place.source.line_starts) - 1
-        first = max(1, min(place.line - (height - 1) // 2, count - height + 1))
+        is_chip = not self.session.target.has_calls and place == self.session.frames()[0].place
+        first = max(1, min(place.line - (0 if is_chip else (height - 1) // 2), count - height + 1))
         texts = {n: source.line_text(n).expandtabs(4) for n in range(first, min(count + 1, first + height))}
         indent = min((len(text) - len(text.lstrip()) for text in texts.values() if text.strip()), default=0)
         places = (point.place for point in self.session.points.values())
@@ -114,7 +116,7 @@ class Panels:
         for number, text in texts.items():
             code = _line(text[indent:])
             code.highlight_regex(r"//.*|/\*.*|^\s*\*.*", "dim")
-            if is_here := number == place.line:
+            if is_here := number == place.line and not is_chip:
                 before = source.text[place.start - place.column + 1 : place.start]
                 start = len(printable(before.expandtabs(4))) - indent
                 code.stylize("bold green", max(0, start), start + len(printable(place.text.expandtabs(4))))

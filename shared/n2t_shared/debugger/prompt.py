@@ -70,8 +70,9 @@ class TerminalPrompt:
                 console.print(self.panels.draw(width, room))
                 console.rule(style="dim")
                 fresh = self.log[-log_height:]
-            elif self.session.has_moved:
-                fresh.append(Text(printable(whereabouts(self.session))))
+            else:
+                fresh = fresh[len(self.typed) :]  # the command is still on the screen
+                fresh += [Text(printable(whereabouts(self.session)))] * self.session.has_moved
             for line in fresh:
                 console.print(Text.assemble(line))
         sys.stdout.write("\r\x1b[K" * console.is_terminal * (not console.is_dumb_terminal) + capture.get())

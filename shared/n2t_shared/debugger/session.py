@@ -40,7 +40,7 @@ class Session:
         self.script = drive if isinstance(drive, ScriptDrive) else None
         self.timeline = Timeline(target, drive)
         self.bound = bound or target.simulator.default_bound  # the cycles that one command may run
-        self.chosen_level = SCRIPT if self.script and target.follows_script else target.levels[0]
+        self.chosen_level = SCRIPT if self.script and not target.has_calls else target.levels[0]
         self.frame = 0
         self.points: dict[int, Point] = {}
         self.point_count = 0
@@ -71,7 +71,9 @@ class Session:
         return self.target.frames(self.code_level)
 
     def select_own_frame(self) -> None:
-        self.frame = next((number for number, frame in enumerate(self.frames()) if frame.is_own), 0)
+        frames = self.frames()
+        if self.target.has_calls or self.frame >= len(frames):
+            self.frame = next((number for number, frame in enumerate(frames) if frame.is_own), 0)
         self.has_moved = True
 
     def say(self, text: str, style: str = "") -> None:
@@ -287,6 +289,8 @@ class Session:
         command = self.script and self.script.command
         if command and not self.target.simulator.cycles_in([command.name]):
             return f"the script's '{command.span.text}' at {short_place(command.span)}"
+        if not self.target.has_calls:
+            return "a tock" if self.target.phase else "a tick"
         frame = self.frames()[0]
         return f"{frame.name} at {short_place(frame.place)}" if frame.place else frame.name
 

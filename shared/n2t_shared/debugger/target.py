@@ -73,7 +73,7 @@ class Target(ABC):
     """A move is the least that a simulator can do: an instruction, a command or a clock edge."""
 
     moves_per_cycle = 1
-    follows_script = False  # with a script, it is the script that the user wants to step
+    has_calls = True  # else its frames are parts, and what the user steps through is the script
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulator = simulator
@@ -88,7 +88,7 @@ class Target(ABC):
 
     @abstractmethod
     def watching(self, stops: Sequence[MachineStop], is_first: bool) -> AbstractContextManager[None]:
-        """Within this, the simulator raises Paused no later than a stop occurs.
+        """Within this, the simulator raises Paused no later than the cycle in which a stop occurs.
 
         For the `is_first` move of a run, it only takes note of writes.
         """

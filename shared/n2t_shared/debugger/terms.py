@@ -1,10 +1,11 @@
 """Expressions whose names are resolved. Python can evaluate one, and a simulator can compile it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, assert_never
 
-from n2t_shared.codegen.ir import MEANINGS
+from n2t_shared.codegen import ir
+from n2t_shared.codegen.arithmetic import Arithmetic, constant
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.simulation.simulator import Variable
 
@@ -62,7 +63,7 @@ class Machine(Protocol):
 
 def operation(op: str, left: Term, right: Term) -> Term:
     if isinstance(left, Number) and isinstance(right, Number):
-        return Number(MEANINGS[op](left.word, right.word) & WORD_MASK)
+        return Number(ir.MEANINGS[op](left.word, right.word) & WORD_MASK)
     if op == "and" and ZERO in (left, right):
         return ZERO
     return left if op == "add" and right == ZERO else Operation(op, left, right)
@@ -88,7 +89,7 @@ def evaluate(term: Term, machine: Machine) -> int:
         case Cell(address):
             return machine.peek(evaluate(address, machine))
         case Operation(op, left, right):
-            return MEANINGS[op](evaluate(left, machine), evaluate(right, machine)) & WORD_MASK
+            return ir.MEANINGS[op](evaluate(left, machine), evaluate(right, machine)) & WORD_MASK
         case At(pcs):
             return WORD_MASK if machine.pc in pcs else 0
         case Named(_, variable):
@@ -97,12 +98,24 @@ def evaluate(term: Term, machine: Machine) -> int:
             assert_never(term)
 
 
-def names_in(term: Term) -> Iterator[str]:
-    match term:
-        case Cell(address):
-            yield from names_in(address)
-        case Operation(_, left, right):
-            yield from names_in(left)
-            yield from names_in(right)
-        case Named(name, _):
-            yield name
+def leaves(term: Term) -> Iterator[Cell | Named]:
+    """What a term reads."""
+    if isinstance(term, Operation):
+        yield from (*leaves(term.left), *leaves(term.right))
+    elif isinstance(term, Cell):
+        yield from (term, *leaves(term.address))
+    elif isinstance(term, Named):
+        yield term
+
+
+def lower(term: Term, code: Arithmetic, read: Callable[[Cell | Named], ir.Value]) -> ir.Value:
+    """As the IR. The simulator has already folded each At, for the pc that it compiles."""
+    assert not isinstance(term, At)
+    if not isinstance(term, Operation):
+        return constant(term.word) if isinstance(term, Number) else read(term)
+    left, right = lower(term.left, code, read), lower(term.right, code, read)
+    if term.op in ir.OPPOSITES:
+        return code.compare(term.op, left, right)
+    if term.op in ("add", "sub"):
+        return code.add(left, right) if term.op == "add" else code.sub(left, right)
+    return code.scale(term.op, left, right) if term.op == "mul" else code.bitwise(term.op, left, right)

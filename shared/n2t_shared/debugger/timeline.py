@@ -89,11 +89,12 @@ class Timeline:
     def forward(self, end: int, stops: Callable[[], Sequence[Stop]], stop_when_idle: bool) -> Found:
         """Run to the first stop, but not past a moment."""
         start, is_first = self.moment, True
+        readings: dict[Stop, Reading] = {}  # a stretch that makes no move may still press a key
         while self.moment < end:
             if self.is_interrupted:
                 raise Interrupted
             wanted, moment, time = stops(), self.moment, self.target.simulator.time
-            before = [self._reading(stop) for stop in wanted]
+            before = [readings.setdefault(stop, self._reading(stop)) for stop in wanted]
             may_idle = stop_when_idle and all(at < moment for at in self.edits)  # an edit may wake it
             status = self._advance(end - moment, wanted, is_first, may_idle)
             if self.moment < moment:  # a halt was seen late, and the simulator went back to its start
@@ -104,6 +105,11 @@ class Timeline:
             if self.moment > moment:
                 has_run = self.target.simulator.time != time
                 hits = [self._hit(stop, old, has_run) for stop, old in zip(wanted, before, strict=True)]
+                readings.clear()
+                if any(hits) and self.moment - moment >= self.target.moves_per_cycle > 1:
+                    self.seek(self.moment - self.target.moves_per_cycle)  # which move of that cycle was it?
+                    is_first = True
+                    continue
                 if any(hits):
                     return Found([hit for hit in hits if hit])
             if may_idle and status in ("halted", "waiting"):

@@ -37,7 +37,7 @@ def backtrace(session: Session) -> Pane:
         (f"{'>' if number == session.frame else '#'}{number}", _called(frame))
         for number, frame in enumerate(session.frames())
     ]
-    return Pane("calls", "Chips" if session.target.follows_script else "Calls", rows)
+    return Pane("calls", "Calls" if session.target.has_calls else "Chips", rows)
 
 
 def comparison(session: Session) -> Pane:

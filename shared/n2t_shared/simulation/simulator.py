@@ -109,8 +109,8 @@ class Simulator(ABC):
     def state(self) -> object:
         """A value that is equal for two moments only if all but the time is the same."""
 
-    def debug_target(self) -> "Target":
-        raise NotImplementedError
+    @abstractmethod
+    def debug_target(self) -> "Target": ...
 
     def observe(self, options: "RunOptions") -> None:
         """After a load: begin to trace or to profile."""

@@ -1,0 +1,1 @@
+"""--debug for chips. An ordinary run imports none of this."""
