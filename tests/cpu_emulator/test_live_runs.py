@@ -1,12 +1,12 @@
 """The real window on a virtual screen, and the terminal view on a real terminal."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from support.tools import environment, write_files
+from support.windows import focus, xdotool
 
 pexpect = pytest.importorskip("pexpect")
 
@@ -22,29 +22,13 @@ KEYS |= {"Right": 132, "Down": 133, "Home": 134, "End": 135, "Prior": 136, "Next
 KEYS |= {"Delete": 139, "F1": 141, "F12": 152, "Escape": 140}
 
 
-@pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield environment(DISPLAY=f":{server.stdout.readline().strip()}", LC_ALL="C.UTF-8")
-        server.terminate()
-
-
-def xdotool(env, *arguments):
-    return subprocess.run(
-        ["xdotool", *arguments], env=env, check=True, capture_output=True, text=True, timeout=30
-    ).stdout
-
-
-def open_window(folder, env, *options):
+def open_window(folder, display, *options):
     write_files(folder, {"X.asm": SLOW_KEY_LOG})
     command = ["CPUEmulator", "X.asm", *options]
-    process = subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
-    window = xdotool(env, "search", "--sync", "--onlyvisible", "--class", "CPUEmulator").split()[0]
-    xdotool(env, "windowfocus", "--sync", window)
-    return process, window
+    process = subprocess.Popen(
+        command, cwd=folder, env=environment(DISPLAY=display), stdout=subprocess.PIPE, text=True
+    )
+    return process, focus(display, "CPUEmulator")
 
 
 def test_no_short_press_of_any_key_is_dropped(display, tmp_path):

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from support.tools import OFFICIAL, ROOT, environment, needs_course, run, write_files
+from support.windows import focus, xdotool
 
 pexpect = pytest.importorskip("pexpect")
 
@@ -160,26 +161,12 @@ def test_ctrl_c_stops_an_entry_or_drops_a_draft(terminal):
     assert enter(shell, "i") == "2\n"
 
 
-@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
-def test_the_window_is_the_keyboard(terminal):
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-noreset"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            display = f":{server.stdout.readline().strip()}"
-            shell = terminal(DISPLAY=display)
-
-            def xdotool(words):
-                subprocess.run(
-                    ["xdotool", *words.split()], env=environment(DISPLAY=display), check=True, timeout=30
-                )
-
-            xdotool("search --sync --onlyvisible --class JackShell windowfocus --sync")
-            shell.send("Keyboard.keyPressed() + Keyboard.readChar()\r")
-            shell.expect_exact("\x1b[?2004l")
-            xdotool("sleep 1 key k")
-            assert until_prompt(shell).endswith("75\n")
-            assert "this loop can never end" in enter(shell, "while (true) { }")
-            shell.close(force=True)
-        finally:
-            server.terminate()
+def test_the_window_is_the_keyboard(terminal, display):
+    shell = terminal(DISPLAY=display)
+    focus(display, "JackShell")
+    shell.send("Keyboard.keyPressed() + Keyboard.readChar()\r")
+    shell.expect_exact("\x1b[?2004l")
+    xdotool(display, "sleep", "1", "key", "k")
+    assert until_prompt(shell).endswith("75\n")
+    assert "this loop can never end" in enter(shell, "while (true) { }")
+    shell.close(force=True)

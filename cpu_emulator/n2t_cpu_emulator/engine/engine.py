@@ -12,7 +12,7 @@ from n2t_shared.simulation.simulator import Status
 SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
 SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between them
 SHORTEST_PROBE, LONGEST_PROBE = 48, 1 << 13  # instructions
-PROBE_SHARE = 0.02  # of the running time
+PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to 2% of the time
 
 
 class Snapshot(NamedTuple):
@@ -34,7 +34,7 @@ class Engine(Dispatcher):
         self.skipped = 0  # idle cycles, which count in `time` but were not run
         self.slice = SHORTEST_SLICE
         self.probe_count = 0
-        self.probe_credit = 0.0  # seconds
+        self.next_probe = 0.0  # by the wall clock
 
     def use(self, program: InstructionSet[Any]) -> None:
         super().use(program)
@@ -62,10 +62,10 @@ class Engine(Dispatcher):
             while self.time < end:
                 if self.idling and (self.idling.status == "halted" or not stop_at_key_read):
                     return self._idle(self.idling, end, stop_when_idle)
-                if self.probe_credit > 0 and end - self.time > SHORTEST_PROBE and not self.idling:
-                    began = perf_counter()
+                if end - self.time > SHORTEST_PROBE and not self.idling and perf_counter() > self.next_probe:
+                    start = self.time
                     self._probe(end)
-                    self.probe_credit -= perf_counter() - began
+                    self.next_probe = perf_counter() + (self.time - start) * PROBE_PAUSE
                 else:
                     self._run_slice(end)
         except Trap as trap:
@@ -94,7 +94,6 @@ class Engine(Dispatcher):
             self.slice = max(SHORTEST_SLICE, self.slice // 2)
         elif cycles == self.slice and seconds < SLICE_SECONDS:
             self.slice = min(LONGEST_SLICE, 2 * self.slice)
-        self.probe_credit = min(self.probe_credit, 0) + min(seconds, 4 * SLICE_SECONDS) * PROBE_SHARE
 
     def _probe(self, end: int) -> None:
         """Step a little way, to see whether the whole state comes round again. Long probes are rare."""

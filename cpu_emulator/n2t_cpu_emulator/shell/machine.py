@@ -95,7 +95,7 @@ class Machine(CPUEmulator):
         ram[SP] = ram[LCL] = STACK + len(stack)
         ram[ARG], ram[THIS], ram[THAT], ram[KBD] = STACK, 0, 0, 0
         self.jump_to(address)
-        self.engine.probe_credit = 0
+        self.engine.next_probe = 0
 
     @property
     def result(self) -> int:

@@ -3,10 +3,9 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from n2t_cpu_emulator.engine.engine import PROBE_SHARE
 from n2t_cpu_emulator.shell.machine import Ending, Machine, Trapped
 from n2t_shared.simulation.keyboard import Stroke
-from n2t_shared.simulation.live_run import FRAME_SECONDS, Display, Event, LiveRun
+from n2t_shared.simulation.live_run import Display, Event, LiveRun
 from n2t_shared.simulation.options import FULL_SPEED, add_run_options, run_options
 
 
@@ -57,9 +56,6 @@ class Viewer:
     def events(self) -> list[Event]:
         """For a live run, which ends at a 'quit'."""
         assert self.window and self.live
-        self.machine.engine.probe_credit += (
-            PROBE_SHARE * FRAME_SECONDS
-        )  # a paced run has time to look for a halt
         return ["quit"] if self.machine.interrupted or self.live.status == "halted" else self.window.events()
 
     def draw(self, screen: bytes, status: str) -> None:

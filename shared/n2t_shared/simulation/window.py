@@ -1,6 +1,7 @@
 """The Hack screen and keyboard in a window."""
 
 import os
+import sys
 
 import pygame
 
@@ -8,11 +9,14 @@ from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
 from n2t_shared.simulation.keyboard import KEY_CODES
 from n2t_shared.simulation.live_run import CONTROLS, CONTROLS_HELP, Event
 from n2t_shared.simulation.picture import picture
+from n2t_shared.simulation.plain_run import may_have_display
 
 BORDER = (64, 64, 64)
 
 
 def open_window(title: str) -> "Window | None":
+    if sys.platform == "linux" and not may_have_display():
+        return None  # SDL would print its own complaints
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     try:
