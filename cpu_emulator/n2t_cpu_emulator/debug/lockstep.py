@@ -11,9 +11,10 @@ from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.simulator import Variable
 
 _FRAME, _BACK = FIRST_FREE, FIRST_FREE + 1
+LONGEST_REST = 2000  # cycles of a loop that does nothing
 NO_FRAME = WORD_MASK - 2 * FRAME_SIZE
 
-Event = Literal["call", "return", "halted", "waiting", "running"]
+Event = Literal["call", "return", "rest", "running"]  # at rest, it has ended or waits for a key
 
 
 class Activation(NamedTuple):
@@ -30,6 +31,7 @@ class Side:
         self.functions = {pc: name for name, pc in entries.items()}
         self.calls: list[Activation] = []
         self.typist = Typist(emulator, keys)
+        self.period = 0  # of the loop in which it has come to rest
         pc, frame, back = (Named(name, Variable(int)) for name in (PC, "frame", "back"))
         # A function's first label may also head a loop, and a return address may be a jump's target.
         has_moved = operation("ne", cell(LCL), frame)
@@ -49,11 +51,23 @@ class Side:
         self.engine.memory[_FRAME], self.engine.memory[_BACK] = frame, back
         self.engine.disturb()
         try:
-            status = self.typist.advance(cycles, stop_when_idle=True)
+            is_idle = self.typist.advance(cycles, stop_when_idle=True) != "running"
+            self.period = self._period()
         except Paused:
             has_returned = self.engine.pc == back and self.engine.memory[SP] < frame
             return "call" if self.engine.pc in self.functions and not has_returned else "return"
-        return "running" if status == "key read" else status
+        return "rest" if is_idle or (self.period and not self.typist.waiting) else "running"
+
+    def _period(self) -> int:
+        """The engine looks for an idle loop only now and then, and a verdict must not depend on when."""
+        pc, _ = start = self.engine.state()
+        for period in range(1, LONGEST_REST):
+            self.engine.disturb()
+            if self.emulator.advance(1, stop_when_idle=True) != "running":
+                break  # it has run off its end
+            if self.engine.pc == pc and self.engine.state() == start:
+                return period
+        return 0
 
     def enter(self, function: str) -> None:
         memory = self.engine.memory

@@ -14,6 +14,7 @@ from n2t_cpu_emulator.engine.dispatcher import Dispatcher
 from n2t_cpu_emulator.engine.path import KEY_WATCH
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_cpu_emulator.vm.emulator import VMEmulator
+from n2t_cpu_emulator.vm.instructions import VMProgram
 from n2t_shared.batch.jobs import checked_simulator, find_jobs
 from n2t_shared.debugger.script_drive import ScriptDrive
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
@@ -29,7 +30,7 @@ from n2t_shared.vm.symbols import escaped, static_symbol
 
 MOST_MEETINGS = 200_000  # unless --cycles bounds the run
 LONGEST_STRETCH = 100_000_000  # VM steps with no call or return
-CYCLES_PER_STEP, SPARE_CYCLES = 500, 20_000_000  # more than any translation needs
+CYCLES_PER_STEP, SPARE_CYCLES = 500, 1_000_000  # more than any translation needs
 MOST_REPLAYED_STEPS = 1_000_000
 MOST_DIFFERENCES = 6
 
@@ -76,6 +77,8 @@ class _Comparison:
             raise SourceError(
                 "this program does not show the standard mapping's labels and frames", hint=hint
             )
+        self.source.program = VMProgram(vm.layout, takes_shortcuts=False)  # a translation takes none
+        vm.engine.use(self.source.program)
         self.bound, self.keys = options.cycles, vm
         labels = {name.lower(): pc for name, pc in self.assembly.labels.items()} | self.assembly.labels
         self.entries = {
@@ -109,10 +112,8 @@ class _Comparison:
             if event == "running":
                 break
             self._follow(event, engine.time - self.last_time)
-            if event in ("halted", "waiting"):
-                return self._verdict(
-                    meetings, "to the end" if event == "halted" else "until it waits for a key"
-                )
+            if event == "rest":
+                return self._verdict(meetings, "until it ends or waits for a key")
             meetings += 1
             if self.keys.key is not None:
                 engine.memory[KBD] = self.hack.engine.memory[KBD] = self.keys.key
@@ -120,7 +121,7 @@ class _Comparison:
             elif meetings & (meetings - 1) == 0:
                 landmark = engine.state()
             elif not self.vm.typist.waiting and engine.state() == landmark:
-                return self._verdict(meetings, "until it waits for a key, or repeats itself")
+                return self._verdict(meetings, "until it ends or waits for a key")
         return self._verdict(meetings, "as far as they were run; --cycles N runs N VM steps")
 
     def _verdict(self, meetings: int, extent: str) -> str:
@@ -191,9 +192,9 @@ class _Comparison:
     def _differences(self, event: Event) -> Iterator[tuple[int, int]]:
         """Each as its address in the VM, and in the computer."""
         ours, theirs, calls = self.vm.engine.memory, self.hack.engine.memory, self.vm.calls
-        idling, top = self.vm.engine.idling, min(ours[SP], HEAP)
+        top = min(ours[SP], HEAP)
         pointers = list(POINTERS.values())
-        if event in ("halted", "waiting") and idling and idling.period > 1:
+        if event == "rest" and self.vm.period > 1:
             # The two may be at different points of their last loop, with different values pushed.
             locals_end = calls[-1].frame + self._local_count(calls[-1]) if calls else STACK
             pointers, top = pointers[1:], min(top, locals_end)

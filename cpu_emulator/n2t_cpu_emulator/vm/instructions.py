@@ -45,8 +45,9 @@ class VMProgram(InstructionSet[Shape]):
     trace_length = 160
     stub_length = 16
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, takes_shortcuts: bool = True) -> None:
         self.layout = layout
+        self.takes_shortcuts = takes_shortcuts
         self.fewest_arguments: dict[str, int] = {}
         for _, name, count, _ in calls(scope.function for scope in layout.scopes):
             self.fewest_arguments[name] = min(count, self.fewest_arguments.get(name, count))
@@ -62,7 +63,7 @@ class VMProgram(InstructionSet[Shape]):
             return Shape(op, after=after), scope.labels[name]
         if op == "call" and name not in layout.entries:
             return Shape("trap", number=UNDEFINED_FUNCTION), 0
-        is_ours = op == "function" and scope.file.supplied
+        is_ours = op == "function" and scope.file.supplied and self.takes_shortcuts
         if is_ours and name in SHORTCUTS and self.fewest_arguments.get(name, 0) >= 2:
             return Shape(op, SHORTCUTS[name], number), scope.end - 1
         if op in ("call", "function"):

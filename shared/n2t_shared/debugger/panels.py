@@ -21,7 +21,8 @@ from n2t_shared.source import Span
 
 WIDE, TALL = 150, 30  # from here on there is room for a third column, and for more panels
 VALUES_SHARE, VALUES_WIDTH = 0.44, 56  # of the whole width, and at most
-CHANGED = "bold yellow"
+LONGEST_LINE = 1000  # characters; no terminal shows more
+CHANGED, HERE = "bold yellow", "bold green"
 
 
 class Block(NamedTuple):
@@ -52,7 +53,8 @@ class Panels:
         columns = [(values + screen, side)]
         if width >= WIDE and screen:
             columns = [(values[:2], side), (screen + values[2:], screen_width)]
-        columns.insert(0, (self._sources(height), width - sum(room + 1 for _, room in columns)))
+        rest = width - sum(room + 1 for _, room in columns)
+        columns.insert(0, (self._sources(rest, height), rest))
         grid = Table.grid()
         cells: list[Group] = []
         for blocks, room in columns:
@@ -62,7 +64,7 @@ class Panels:
             grid.add_column(width=room, no_wrap=True)
             cells.append(_stacked(blocks, height))
         grid.add_row(*cells)
-        rows = [*output.rows[:1], *output.rows[1:][2 - below :]]
+        rows = _narrowed([*output.rows[:1], *output.rows[1:][2 - below :]], width - len(" want "))
         last = [_stacked([self._values(output._replace(rows=rows), width)], below)] if below else []
         return Group(self._heading(width), grid, *last)
 
@@ -82,7 +84,7 @@ class Panels:
         heading.truncate(width, pad=True)
         return heading
 
-    def _sources(self, height: int) -> list[Block]:
+    def _sources(self, width: int, height: int) -> list[Block]:
         session, script = self.session, self.session.script
         levels = session.target.levels
         lower = levels[levels.index(session.code_level) :][: 2 if height >= TALL else 1]
@@ -91,20 +93,21 @@ class Panels:
             frames = session.target.frames(level)
             place = frames[session.frame].place if session.frame < len(frames) else None
             if place and not any(block.title == os.path.basename(place.source.path) for block in blocks):
-                blocks.append(self._source(place, weight=1 if blocks else 3))
+                blocks.append(self._source(place, 1 if blocks else 3, width))
         if script:
             source, command = script.script.source, script.command
             end = Span(source, len(source.text), len(source.text))
-            block = self._source(command.span if command else end, 4 if session.level == SCRIPT else 1)
+            block = self._source(command.span if command else end, 4 if session.level == SCRIPT else 1, width)
             block = block._replace(title=block.title + (f": {script.echo}" if script.echo else ""))
             blocks.insert(0 if session.level == SCRIPT else len(blocks), block)
         return blocks or [Block("No source", 1, lambda _: [_line("There is no code here.", "dim")])]
 
-    def _source(self, place: Span, weight: int) -> Block:
-        count = len(place.source.line_starts) - 1
-        return Block(os.path.basename(place.source.path), count, partial(self._excerpt, place), weight, False)
+    def _source(self, place: Span, weight: int, width: int) -> Block:
+        count, lines = len(place.source.line_starts) - 1, partial(self._excerpt, place, width)
+        return Block(os.path.basename(place.source.path), count, lines, weight, False)
 
-    def _excerpt(self, place: Span, height: int) -> list[Text]:
+    def _excerpt(self, place: Span, width: int, height: int) -> list[Text]:
+        """A chip is shown from its start, and has no present line."""
         source, count = place.source, len(place.source.line_starts) - 1
         is_chip = not self.session.target.has_calls and place == self.session.frames()[0].place
         first = max(1, min(place.line - (0 if is_chip else (height - 1) // 2), count - height + 1))
@@ -112,19 +115,15 @@ class Panels:
         indent = min((len(text) - len(text.lstrip()) for text in texts.values() if text.strip()), default=0)
         places = (point.place for point in self.session.points.values())
         marked = {other.line for other in places if other and other.source is source}
+        digits = len(str(first + height))
         lines = []
         for number, text in texts.items():
-            code = _line(text[indent:])
+            code = _line(text[indent:][:LONGEST_LINE])
             code.highlight_regex(r"//.*|/\*.*|^\s*\*.*", "dim")
             if is_here := number == place.line and not is_chip:
-                before = source.text[place.start - place.column + 1 : place.start]
-                start = len(printable(before.expandtabs(4))) - indent
-                code.stylize("bold green", max(0, start), start + len(printable(place.text.expandtabs(4))))
-            gutter = (
-                ("●" if number in marked else " ", "red"),
-                (f"{number:{len(str(first + height))}}", "dim"),
-            )
-            lines.append(Text.assemble(*gutter, ("▶" if is_here else " ", "bold green"), code, no_wrap=True))
+                code = _highlighted(place, indent, width - digits - 2)
+            gutter = ("●" if number in marked else " ", "red"), (f"{number:{digits}}", "dim")
+            lines.append(Text.assemble(*gutter, ("▶" if is_here else " ", HERE), code, no_wrap=True))
         return lines
 
     def _values(self, pane: Pane, width: int) -> Block:
@@ -159,6 +158,30 @@ class Panels:
 
 def _line(text: str, style: str = "") -> Text:
     return Text(printable(text), style, no_wrap=True, overflow="ellipsis")
+
+
+def _highlighted(place: Span, indent: int, width: int) -> Text:
+    """A place's line, moved left if the place would be out of sight."""
+    line, start = place.source.line_text(place.line), place.column - 1
+    end = start + place.end - place.start
+    before = line[:start].expandtabs(4)[indent:]
+    if before.strip() and len(before) + end - start >= width:
+        before = "…" + before[-width // 4 :]
+    parts = (before, ""), (line[start:end], HERE), (line[end:], "")
+    return Text.assemble(*(_line(text[:LONGEST_LINE].expandtabs(4), style) for text, style in parts))
+
+
+def _narrowed(rows: list[tuple[str, str]], width: int) -> list[tuple[str, str]]:
+    """A script's rows without their padding if they are too wide, and then without their first columns."""
+    table = [[cell.strip() for cell in text.split("|")[1:-1]] for _, text in rows]
+    if all(len(text) <= width for _, text in rows) or len({len(cells) for cells in table}) > 1:
+        return rows
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    first = next((at for at in range(len(widths)) if sum(widths[at:]) + len(widths) - at + 2 <= width), 0)
+    return [
+        (name, "|".join(["…" * bool(first), *map(str.rjust, cells[first:], widths[first:]), ""]))
+        for (name, _), cells in zip(rows, table, strict=True)
+    ]
 
 
 def _stacked(blocks: Sequence[Block], height: int) -> Group:

@@ -38,7 +38,7 @@ class TerminalPrompt:
         self.prompt: PromptSession[str] = PromptSession(
             PROMPT, completer=_Completer(session), complete_style=CompleteStyle.READLINE_LIKE
         )
-        session.on_progress = self._show_progress
+        session.has_panels, session.on_progress = True, self._show_progress
         self.console.print(
             "\n" * self.console.height, end=""
         )  # what was on the screen can be scrolled back to
@@ -60,7 +60,12 @@ class TerminalPrompt:
         fresh = [
             piece
             for text, style in (*self.typed, *output)
-            for piece in Text(printable(text), style).wrap(console, width, overflow="fold")
+            for piece in Text(printable(text), style).wrap(
+                console,
+                width,
+                overflow="ellipsis" if _is_aligned(text) else "fold",
+                no_wrap=_is_aligned(text),
+            )
         ]
         self.log = [*self.log[-KEPT_LINES:], *fresh]
         log_height = max(len(fresh), height // 6)
@@ -82,6 +87,11 @@ class TerminalPrompt:
         if time.perf_counter() > self.progress_time:
             self.progress_time = time.perf_counter() + PROGRESS_SECONDS
             print(f"\r{self.session.clock}; Ctrl-C stops the run ", end="", flush=True)
+
+
+def _is_aligned(line: str) -> bool:
+    """Source, and the carets below it, mean nothing once they are wrapped."""
+    return bool(re.match(r"[ 0-9]{5} \| |>? +[0-9]+  ", line))
 
 
 class _Completer(Completer):

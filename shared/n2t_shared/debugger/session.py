@@ -48,6 +48,7 @@ class Session:
         self.output: list[Styled] = []  # lines that are waiting to be shown
         self.has_failed = False  # the run stands at a fault
         self.has_moved = True  # since the place was last told
+        self.has_panels = False
         self.on_progress: Callable[[], None] = lambda: None
 
     @property
@@ -200,9 +201,12 @@ class Session:
             )
         except InputError as error:
             self.has_failed = True
+            diagnostics = error.diagnostics
             if isinstance(error, ComparisonFailure):
                 self.say(f"Comparison failure at line {error.line}", "bold red")
-            self.complain(error.diagnostics)
+                if self.has_panels:  # the rows are in one
+                    diagnostics = [each._replace(span=None, notes=()) for each in diagnostics]
+            self.complain(diagnostics)
             return False
         finally:
             if self.script:
