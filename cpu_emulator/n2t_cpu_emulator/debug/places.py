@@ -71,10 +71,11 @@ def _heads_loop(code: Code, pc: int) -> bool:
 
 
 def next_start(code: Code, level: str, frame: int) -> Term:
-    """The next statement or command of the call whose LCL is `frame`, or of one that called it."""
+    """The next statement or command of the call whose LCL is `frame`, or else the way back in its caller."""
     if code.is_optimised:
         raise SourceError(NO_FRAMES, hint="use 'step' or 'until', or translate without -O")
-    return _within(At(code.starts(level)), frame)
+    in_caller = _within(At(frozenset(pc for pc in code.starts(VM) if code.place(pc, level))), frame - 1)
+    return operation("or", _within(At(code.starts(level)), frame), in_caller)
 
 
 def after_return(code: Code, frame: int, backwards: bool) -> Term:

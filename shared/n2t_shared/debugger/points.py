@@ -77,7 +77,7 @@ def all_sources(session: Session) -> list[Source]:
 
 
 def source_line(session: Session, text: str) -> tuple[Source, int] | None:
-    """line: (file ':')? number. With no file, it is the one in view."""
+    """line: (file ':')? number. With no file, it is the last of the user's that was in view."""
     match = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", text)
     if not match:
         return None
@@ -90,7 +90,7 @@ def source_line(session: Session, text: str) -> tuple[Source, int] | None:
             raise SourceError(f"there is no file {name} in this run", hint=hint)
     elif session.script and session.level == SCRIPT:
         source = session.script.script.source
-    elif place := session.frames()[session.frame].place:
+    elif place := session.own_place or session.frames()[session.frame].place:
         source = place.source
     else:
         raise SourceError("no file is in view", hint="name one, as in Main.jack:12")

@@ -109,7 +109,8 @@ class ScriptDrive(Drive, Runner):
         try:
             with self.target.watching(stops, is_first=False):
                 cycles = passes * self._cycles_in(loop)
-                return simulator.advance(cycles, stop_when_idle=stop_when_idle and is_open)
+                status = simulator.advance(cycles, stop_when_idle=stop_when_idle and is_open)
+                return status if is_open else "running"
         finally:
             done = (simulator.time - start) * self.target.moves_per_cycle
             self.moves += done

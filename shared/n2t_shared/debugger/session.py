@@ -42,6 +42,7 @@ class Session:
         self.bound = bound or target.simulator.default_bound  # the cycles that one command may run
         self.chosen_level = SCRIPT if self.script and not target.has_calls else target.levels[0]
         self.frame = 0
+        self.own_place: Span | None = None  # the last that was in view
         self.points: dict[int, Point] = {}
         self.point_count = 0
         self.displays: list[str] = []
@@ -75,7 +76,12 @@ class Session:
         frames = self.frames()
         if self.target.has_calls or self.frame >= len(frames):
             self.frame = next((number for number, frame in enumerate(frames) if frame.is_own), 0)
-        self.has_moved = True
+        self.select_frame(self.frame)
+
+    def select_frame(self, number: int) -> None:
+        self.frame, self.has_moved = number, True
+        if (frame := self.frames()[number]).is_own:
+            self.own_place = frame.place
 
     def say(self, text: str, style: str = "") -> None:
         self.output += [(line, style) for line in text.splitlines()]

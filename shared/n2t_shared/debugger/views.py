@@ -104,12 +104,12 @@ def move_frame(session: Session, text: str, direction: int) -> None:
         raise SourceError(
             f"there is nothing so far {'up' if direction > 0 else 'down'}", hint="see 'backtrace'"
         )
-    session.frame, session.has_moved = frame, True
+    session.select_frame(frame)
 
 
 def enter_part(session: Session, text: str) -> None:
     session.target.enter(text, session.frame)
-    session.frame, session.has_moved = 0, True
+    session.select_frame(0)
 
 
 def choose_level(session: Session, text: str) -> None:

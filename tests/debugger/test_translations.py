@@ -1,0 +1,93 @@
+"""--against."""
+
+import pytest
+
+from debugger.book_translator import COMPARE, POP_D, RECURSION, TEMPLATES, translated
+from debugger.sessions import call
+from support.tools import official, run, writable_copy, write_files
+
+SEGMENTS = {
+    "Flat": "push constant 7, pop local 2, push constant 9, pop temp 3, push local 2, push temp 3, sub"
+}
+
+
+def test_a_right_translation_agrees_to_the_end(tmp_path):
+    verdict = call("CPUEmulator", translated(tmp_path, RECURSION), "--against", tmp_path)
+
+    assert "agrees with the VM code at 14 calls and returns, until it ends" in verdict
+
+
+@pytest.mark.parametrize(
+    ("op", "template", "function", "difference", "command"),
+    [
+        ("sub", f"{POP_D} A=A-1 M=D-M", "Main.sum", "argument 0 of Main.sum is -4, not 4", "sub"),
+        ("lt", COMPARE % "JGT", "Main.sum", "calls Main.sum, the assembly returns", "call Main.sum 1"),
+        ("neg", "@SP A=M-1 M=!M", "Main.store", "RAM[3004] is -3, not -2", "pop that 4"),
+        ("static", "@Sys.{number} D=A", "Main.store", "static 0 of Sys is 17, not 15", "return"),
+        ("function", "({name})", "Main.sum", "SP is 273, not 274", "call Main.sum 1"),
+        (
+            "return",
+            TEMPLATES["return"].replace("@THAT M=D", ""),
+            "Main.store",
+            "THAT is 4000, not 3000",
+            "return",
+        ),
+        (
+            "return",
+            TEMPLATES["return"].replace("@R14 A=M", "@R13 A=M"),
+            "Main.sum",
+            "returns, the assembly",
+            "return",
+        ),
+        ("if-goto", POP_D + " @{function}${name} D;JGT", "Main.sum", "returns, the assembly calls", "return"),
+    ],
+)
+def test_a_mistake_is_found_in_the_first_function_that_shows_it(
+    tmp_path, op, template, function, difference, command
+):
+    assembly = translated(tmp_path, RECURSION, **{op: template})
+    claim, line = call("CPUEmulator", assembly, "--against", tmp_path, status=1).splitlines()[:2]
+
+    assert f"parts from the VM code in {function}:" in claim
+    assert difference in claim
+    assert line.endswith(f"| {command}")
+
+
+def test_a_missing_bootstrap_is_named(tmp_path):
+    assembly = translated(tmp_path, {"Main": RECURSION["Main"], "Sys": RECURSION["Sys"]})
+    assembly.write_text(assembly.read_text().partition("(BOOTED)")[2])
+
+    assert "does not begin by calling Sys.init" in call(
+        "CPUEmulator", assembly, "--against", tmp_path, status=1
+    )
+
+
+def test_code_with_no_functions_starts_as_its_script_says(tmp_path):
+    script = (
+        write_files(tmp_path, {"Flat.tst": "load Program.asm, set RAM[0] 256, set RAM[1] 300;"}) / "Flat.tst"
+    )
+    translated(tmp_path, SEGMENTS)
+    assert "agrees" in call("CPUEmulator", script, "--against", tmp_path / "Flat.vm")
+
+    translated(tmp_path, SEGMENTS, pop=TEMPLATES["pop"].replace("@R13 M=D", "@R13 M=D+1"))
+    assert "RAM[302] is 0, not 7" in call("CPUEmulator", script, "--against", tmp_path / "Flat.vm", status=1)
+
+
+def test_our_own_translation_agrees_with_the_os_in_it(lists):
+    assembly = lists["CPUEmulator"].with_suffix(".asm")
+
+    assert "until it ends" in call("CPUEmulator", assembly, "--against", lists["VMEmulator"])
+
+
+def test_optimised_code_is_refused(optimised_lists):
+    assert "not optimised" in call(
+        "CPUEmulator", optimised_lists, "--against", optimised_lists.parent, status=1
+    )
+
+
+@pytest.mark.parametrize("script", official("classic/0[78]/*/*/*[!E].tst"))
+def test_the_courses_programs_agree_with_a_right_translation(tmp_path, script):
+    folder = writable_copy(script.parent, tmp_path / script.stem)
+    run("VMTranslator", folder)
+
+    assert "until it ends" in call("CPUEmulator", folder / script.name, "--against", folder)
