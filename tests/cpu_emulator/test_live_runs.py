@@ -38,12 +38,23 @@ def test_no_short_press_of_any_key_is_dropped(display, tmp_path):
     assert [int(line.split("=")[1]) for line in printed.splitlines()] == list(KEYS.values())
 
 
+def test_the_window_stays_open_when_the_program_has_ended(display, tmp_path):
+    process, window = open_window(tmp_path, display, "--set", "ROM[2]=2", "--set", "ROM[3]=%XEA87")
+    wait_for_caption(display, window, "ended")
+    xdotool(display, "key", "ctrl+q")
+    process.communicate(timeout=30)
+
+
+def wait_for_caption(display, window, status):
+    assert any(status in xdotool(display, "sleep", "0.05", "getwindowname", window) for _ in range(200))
+
+
 def test_the_window_pauses_speeds_up_and_quits(display, tmp_path):
     process, window = open_window(tmp_path, display)
     assert "1024x512" in xdotool(display, "getwindowgeometry", window)
     for key, status in (("ctrl+f", "full speed"), ("ctrl+p", "paused")):
         xdotool(display, "key", key)
-        assert any(status in xdotool(display, "sleep", "0.05", "getwindowname", window) for _ in range(200))
+        wait_for_caption(display, window, status)
     xdotool(display, "key", "ctrl+q")
     process.communicate(timeout=30)
     assert process.returncode == 0

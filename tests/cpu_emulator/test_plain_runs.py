@@ -55,6 +55,12 @@ def test_a_wait_for_a_key_that_cannot_come_is_an_error(tmp_path):
     assert values(result) == [75] and "waits for a key" in result.stderr
 
 
+def test_a_wait_with_a_long_delay_in_it_is_recognised_too(tmp_path):
+    program = "(POLL)\n@30000\nD=A\n(DELAY)\n@DELAY\nD=D-1;JGT\n@KBD\nD=M\n@POLL\nD;JEQ"
+    assert "waits for a key" in cpu(tmp_path, program, status=1).stderr
+    assert values(cpu(tmp_path, program, "--cycles", 60006 * 10**12 + 4, "--print", "D")) == [29999]
+
+
 def test_a_screenshot_has_bit_0_leftmost(tmp_path):
     cpu(tmp_path, "@16417\nM=1", "--screenshot", tmp_path / "s.png")
     picture = pygame.image.load(tmp_path / "s.png")

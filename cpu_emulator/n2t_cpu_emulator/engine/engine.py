@@ -12,6 +12,7 @@ from n2t_shared.simulation.simulator import Status
 SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
 SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between them
 SHORTEST_PROBE, LONGEST_PROBE = 48, 1 << 13  # instructions
+KEY_PROBE_RARITY, MOST_KEY_READS = 32, 8
 PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to 2% of the time
 
 
@@ -65,7 +66,10 @@ class Engine(Dispatcher):
                 if end - self.time > SHORTEST_PROBE and not self.idling and perf_counter() > self.next_probe:
                     start = self.time
                     self._probe(end)
-                    self.next_probe = perf_counter() + (self.time - start) * PROBE_PAUSE
+                    pause = (self.time - start) * PROBE_PAUSE
+                    if not (self.probe_count % KEY_PROBE_RARITY or self.idling or stop_at_key_read):
+                        self._probe_key_reads(min(end, self.time + self.slice))
+                    self.next_probe = perf_counter() + pause
                 else:
                     self._run_slice(end)
         except Trap as trap:
@@ -116,6 +120,25 @@ class Engine(Dispatcher):
                 )
                 break
         self.memory[KEY_WATCH] = watching
+
+    def _probe_key_reads(self, end: int) -> None:
+        """Run at full speed, comparing the state at reads of the keyboard: a game's wait has delays in it."""
+        first = None
+        for _ in range(MOST_KEY_READS):
+            self.memory[KEY_WATCH] = WORD_MASK
+            try:
+                self.run(end - self.time)
+                return
+            except Trap as trap:
+                if trap.reason != KEY_READ:
+                    raise
+            finally:
+                self.memory[KEY_WATCH] = 0
+            if first and self.state() == first[1:]:
+                self.idling = Idling(self.time - first.time, "waiting")
+                return
+            first = first or Snapshot(self.time, *self.state())
+            self.step()
 
     def _rewind_to_halt(self, period: int) -> None:
         """Go back to the halt loop's first cycle, so that the time does not depend on when it was seen."""

@@ -115,7 +115,8 @@ class LiveRun:
                 rest = max(0, int(self.owed))
                 if end is not None:
                     rest = end - simulator.time if self.full_speed else min(rest, end - simulator.time)
-                self._advance(rest)  # idle cycles cost nothing
+                if rest:
+                    self._advance(rest)  # idle cycles cost nothing
                 return
             if now - began > SLICE_SECONDS:
                 self.slice = max(100, int(cycles * SLICE_SECONDS / (now - began)))
