@@ -51,6 +51,10 @@ def test_values_are_shown_by_their_type(tool, lists):
     ]
 
 
+def test_a_field_of_null_is_refused(tool, lists):
+    assert "this Node is null" in debug(tool, lists[tool], "print list.value", status=1)[0]
+
+
 def test_each_frame_has_its_own_arguments_and_fields(tool, lists):
     commands = ["break Node.add if amount = 11", "continue", "bt", "p amount, value", "up", "p amount, value"]
     _, _, backtrace, inner, _, outer = debug(tool, lists[tool], *commands)

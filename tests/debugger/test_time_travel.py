@@ -90,6 +90,8 @@ def test_a_change_to_rom_is_undone_too(tmp_path):
     answers = debug("CPUEmulator", path, "set ROM[0] = 9", "s 2", "p D", "rsi 3", "set R1 1", "s 2", "p D")
 
     assert answers[2::4] == ["D = 9", "D = 5"]
+    assert debug("CPUEmulator", path, "set ROM[0] = 9", "list")[1].startswith(">    1      @9")
+    assert debug("CPUEmulator", path, "set ROM[9] = 1", "print ROM[9]")[1] == "ROM[9] = 1"
 
 
 def test_an_endless_run_stops_at_its_bound(tmp_path):

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from n2t_shared import hack
 from n2t_shared.comments import code_lines
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import has_extension
+from n2t_shared.files import has_extension, write_whole
 from n2t_shared.rom import Rom
 from n2t_shared.rom_loader import ASSEMBLER
 from n2t_shared.source import Source, Span, read_source
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.stages import not_an_option, run_stage
+from n2t_shared.stages import run_stage
 
 POINTERS = {name: getattr(hack, name) for name in ("SP", "LCL", "ARG", "THIS", "THAT")}
 REGISTERS = {f"R{number}": number for number in range(hack.STATIC)}
@@ -53,19 +53,26 @@ def assembly_of(rom: Rom, maps: SourceMaps) -> Assembly:
 
 def _lines(rom: Rom, maps: SourceMaps) -> tuple[list[Span], bool]:
     first = rom.place(0)
-    if not first:
-        return [], False
-    if not has_extension(first.source.path, ".hack"):
-        return [span for span in map(rom.place, range(len(rom.words))) if span], False
-    binary = _instructions(first.source)
-    origins = [span for span in map(maps.origin, binary) if span]
-    if len(origins) == len(binary):
-        return origins, False
+    if first and not rom.is_patched:
+        is_binary = has_extension(first.source.path, ".hack")
+        places = (
+            map(maps.origin, _instructions(first.source))
+            if is_binary
+            else map(rom.place, range(len(rom.words)))
+        )
+        if len(lines := [*filter(None, places)]) == len(rom.words):
+            return lines, False
+    return _instructions(Source("disassembly", _disassembly(rom.words))), bool(rom.words)
+
+
+def _disassembly(words: list[int]) -> str:
+    """The words themselves, if assembly cannot spell one of them."""
+    binary = "".join(f"{word:016b}\n" for word in words)
     with TemporaryDirectory() as folder:
-        output = os.path.join(folder, "program.asm")
-        if run_stage(ASSEMBLER, "--disassemble", "-o", output, not_an_option(first.source.path))[0]:
-            return binary, True
-        return _instructions(Source(f"{first.source.path}.asm", read_source(output).text)), True
+        program, output = (os.path.join(folder, name) for name in ("program.hack", "program.asm"))
+        write_whole(program, binary)
+        has_failed = run_stage(ASSEMBLER, "--disassemble", "-o", output, program)[0]
+        return binary if has_failed else read_source(output).text
 
 
 def _instructions(source: Source) -> list[Span]:

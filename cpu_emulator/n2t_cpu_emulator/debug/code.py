@@ -107,7 +107,8 @@ class Code:
     def _statements(self) -> frozenset[int]:
         if self.is_optimised:  # a line's code may be anywhere, and in pieces
             lines = [None, *(self.place(pc, JACK) for pc in range(self.size))]
-            return frozenset(pc for pc, (last, line) in enumerate(pairwise(lines)) if line and line != last)
+            targets, pairs = set(self.labels.values()), enumerate(pairwise(lines))
+            return frozenset(pc for pc, (last, line) in pairs if line and (line != last or pc in targets))
         places = ((pc, self.vm[pc]) for pc in self._commands)
         return frozenset(
             pc for pc, at in places if at and at.command.span in self.classes[at.file.name].statements

@@ -54,6 +54,7 @@ class ProgramScope(MachineScope):
     ) -> None:
         super().__init__(target, pointers)
         self.place = place
+        self.is_fixed = fixed
         self.bases: dict[str, Term] = {
             name: Number(evaluate(term, target)) if fixed else term for name, term in self.segments.items()
         }
@@ -133,6 +134,8 @@ class ProgramScope(MachineScope):
         if field not in fields:
             hint = did_you_mean(field, fields) or (f"it has {', '.join(fields)}" if fields else None)
             raise SourceError(f"no field '{field}' is known for type {value.type}", hint=hint)
+        if self.is_fixed and not evaluate(value.term, self.target):
+            raise SourceError(f"this {value.type} is null, so it has no '{field}'")
         return fields[field]
 
     def names(self) -> Iterable[str]:

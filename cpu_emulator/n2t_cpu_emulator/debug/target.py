@@ -15,7 +15,6 @@ from n2t_cpu_emulator.emulator import Emulator
 from n2t_cpu_emulator.engine.path import KEY_WATCH
 from n2t_cpu_emulator.vm.faults import ERROR_FUNCTION, sys_error
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
-from n2t_shared.debugger.session import short_place
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
 from n2t_shared.debugger.target import Frame, Location, Pane, Restore, Scope, Stride, Target
 from n2t_shared.debugger.terms import ALWAYS, At, Named, Number, Term, Value, evaluate, leaves
@@ -223,9 +222,7 @@ class ProgramTarget(Target):
     def _location(self, pcs: list[int], level: str) -> Location:
         place, function = self.code.nearest_place(pcs[0], level), self.code.function_at(pcs[0])
         scope = ProgramScope(self, self.code.vm_place(pcs[0]), SAVED_POINTERS, fixed=False)
-        return Location(
-            At(frozenset(pcs)), f"{function} at {short_place(place)}" if place else function, place, scope
-        )
+        return Location(At(frozenset(pcs)), Frame(function, place).description, place, scope)
 
     def place_names(self, frame: int) -> Iterable[str]:
         return self.code.entries or self.code.labels

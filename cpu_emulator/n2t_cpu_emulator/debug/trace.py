@@ -9,7 +9,7 @@ from n2t_cpu_emulator.engine.dispatcher import Dispatcher
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
 from n2t_cpu_emulator.hack.instructions import DEST_M
 from n2t_shared.comments import code_lines
-from n2t_shared.debugger.session import short_place
+from n2t_shared.debugger.target import short_place
 from n2t_shared.diagnostics import Report
 from n2t_shared.display import printable
 from n2t_shared.hack import HEAP, SIGN_BIT, SP, STACK, signed

@@ -4,12 +4,11 @@ They are compared at every call and every return, and at the end: there the stan
 pointers, the stack, the statics, the heap and the screen. Return addresses and R5 to R15 may differ.
 """
 
-from collections.abc import Iterator
 from itertools import islice
 
-from n2t_cpu_emulator.debug.assembly import POINTERS
 from n2t_cpu_emulator.debug.code import TOP_LEVEL, HackCode, VMCode
-from n2t_cpu_emulator.debug.lockstep import Activation, Event, Side
+from n2t_cpu_emulator.debug.differences import Differences
+from n2t_cpu_emulator.debug.lockstep import Event, Side
 from n2t_cpu_emulator.engine.dispatcher import Dispatcher
 from n2t_cpu_emulator.engine.path import KEY_WATCH
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
@@ -19,7 +18,7 @@ from n2t_shared.batch.jobs import checked_simulator, find_jobs
 from n2t_shared.debugger.script_drive import ScriptDrive
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
 from n2t_shared.files import has_extension, require_file
-from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, STATIC, TEMP, signed
+from n2t_shared.hack import FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, STATIC, signed
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.parser import Command
 from n2t_shared.simulation.options import RunOptions, apply_settings
@@ -101,6 +100,7 @@ class _Comparison:
         }
         if self.source.statics and not self.statics:
             report.warning("no static has the book's name, File.i, so the statics are not compared")
+        self.differences = Differences(self.source, self.vm, self.hack, self.statics)
         self.last_time, self.last_meeting = 0, self.vm.engine.state()
 
     def run(self) -> str:
@@ -181,68 +181,9 @@ class _Comparison:
                 side.enter(callee)
             elif event == "return":
                 side.calls.pop()
-        if differences := [*islice(self._differences(event), MOST_DIFFERENCES)]:
-            first, *others = (self._difference(*addresses) for addresses in differences)
+        if differences := [*islice(self.differences.found(event), MOST_DIFFERENCES)]:
+            first, *others = (self.differences.describe(*addresses) for addresses in differences)
             raise self._parting(function, moment, first, differences[0][0], others)
-
-    def _difference(self, ours: int, theirs: int) -> str:
-        wanted, found = self.vm.engine.memory[ours], self.hack.engine.memory[theirs]
-        return f"{self._name(ours)} is {signed(found)}, not {signed(wanted)}"
-
-    def _differences(self, event: Event) -> Iterator[tuple[int, int]]:
-        """Each as its address in the VM, and in the computer."""
-        ours, theirs, calls = self.vm.engine.memory, self.hack.engine.memory, self.vm.calls
-        top = min(ours[SP], HEAP)
-        pointers = list(POINTERS.values())
-        if event == "rest" and self.vm.period > 1:
-            # The two may be at different points of their last loop, with different values pushed.
-            locals_end = calls[-1].frame + self._local_count(calls[-1]) if calls else STACK
-            pointers, top = pointers[1:], min(top, locals_end)
-        yield from ((at, at) for at in pointers if ours[at] != theirs[at])
-        stack = theirs[:top].tolist()
-        for at in (call.frame - FRAME_SIZE for call in calls if STACK + FRAME_SIZE <= call.frame <= top):
-            stack[at] = ours[at]
-        if stack[STACK:] != ours[STACK:top].tolist():
-            yield from ((at, at) for at in range(STACK, top) if ours[at] != stack[at])
-        yield from ((at, other) for at, other in self.statics.items() if ours[at] != theirs[other])
-        if ours[HEAP:KBD].tobytes() != theirs[HEAP:KBD].tobytes():
-            yield from ((at, at) for at in range(HEAP, KBD) if ours[at] != theirs[at])
-        yield from ((at, at) for at in self._loose_words() if ours[at] != theirs[at])
-
-    def _loose_words(self) -> list[int]:
-        """Code with no functions is tested by what it pops into segments that may lie anywhere."""
-        if self.source.entries:
-            return []
-        memory = self.vm.engine.memory
-        bases = {"temp": TEMP, "local": memory[LCL], "argument": memory[ARG]}
-        pops = (command for command in self.source.layout.commands if command.op == "pop")
-        return sorted({at for _, name, i, _ in pops if name in bases and (at := bases[name] + i) < HEAP})
-
-    def _local_count(self, call: Activation) -> int:
-        return self.source.layout.program.functions[call.function].local_count
-
-    def _name(self, address: int) -> str:
-        names = {at: name for name, at in POINTERS.items()}
-        names |= {at: f"static {index} of {file}" for (file, index), at in self.source.statics.items()}
-        memory, calls = self.vm.engine.memory, self.vm.calls
-        if STACK <= memory[SP] - 1 == address:
-            names[address] = "the top of the stack"
-        first_argument = memory[ARG]
-        for call in reversed([call for call in calls if STACK + FRAME_SIZE <= call.frame < HEAP]):
-            saved, has_locals = call.frame - FRAME_SIZE, memory[SP] > call.frame
-            names |= {
-                at: f"argument {at - first_argument} of {call.function}"
-                for at in range(first_argument, saved)
-            }
-            names |= {
-                saved + at: f"the saved {name} of {call.function}" for name, at in POINTERS.items() if at
-            }
-            names |= {
-                call.frame + i: f"local {i} of {call.function}"
-                for i in range(self._local_count(call) * has_locals)
-            }
-            first_argument = memory[saved + ARG]
-        return names.get(address, f"RAM[{address}]")
 
     def _replay(self, address: int | None) -> tuple[Span | None, Span | None]:
         """Since the last meeting: the last VM command to change an address, and the last of all."""

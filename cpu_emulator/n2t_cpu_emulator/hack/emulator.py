@@ -65,7 +65,7 @@ class CPUEmulator(Emulator):
     def _set_rom(self, address: int, word: int) -> None:
         words = self.rom.words + [UNUSED_ROM] * (address + 1 - len(self.rom.words))
         words[address] = word
-        self.rom = self.rom._replace(words=words)  # a debugger may go back to the old one
+        self.rom = self.rom._replace(words=words, is_patched=True)  # a debugger may go back to the old one
         self.engine.use(HackProgram(words))
 
     def run_past_end(self, cycles: int) -> None:

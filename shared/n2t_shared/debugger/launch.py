@@ -35,7 +35,7 @@ class PipedPrompt:
         self.session = session
 
     def read(self) -> str | None:
-        while data := sys.stdin.buffer.readline():
+        while sys.stdin and (data := sys.stdin.buffer.readline()):
             if (line := data.decode(errors="replace").strip()) and not line.startswith("#"):
                 show([(f"(n2t) {line}\n", "dim")], sys.stdout)
                 return line
@@ -66,7 +66,7 @@ def debug_script(job: Job, kind: type[Simulator], options: RunOptions, report: R
 
 def _converse(session: Session, options: RunOptions) -> int:
     """It fails if it is left at a fault, or if a piped command was wrong."""
-    is_piped = not (sys.stdin.isatty() and sys.stdout.isatty())
+    is_piped = not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
     prompt: Prompt = PipedPrompt(session)
     if not is_piped:
         from n2t_shared.debugger.prompt import TerminalPrompt

@@ -4,9 +4,10 @@ import os
 import re
 
 from n2t_shared.debugger.expressions import parse_word
-from n2t_shared.debugger.session import SCRIPT, Point, Session, require_number, short_place
+from n2t_shared.debugger.hits import Point
+from n2t_shared.debugger.session import SCRIPT, Session, require_number
 from n2t_shared.debugger.stops import Arrival, Change, ScriptPoint, Write
-from n2t_shared.debugger.target import Location
+from n2t_shared.debugger.target import Location, short_place
 from n2t_shared.debugger.terms import Cell, Number, evaluate, operation, truth
 from n2t_shared.debugger.variables import split_range
 from n2t_shared.diagnostics import SourceError, did_you_mean

@@ -38,7 +38,7 @@ class TerminalPrompt:
         self.prompt: PromptSession[str] = PromptSession(
             PROMPT, completer=_Completer(session), complete_style=CompleteStyle.READLINE_LIKE
         )
-        session.has_panels, session.on_progress = True, self._show_progress
+        session.has_panels, session.timeline.on_progress = True, self._show_progress
         self.console.print(
             "\n" * self.console.height, end=""
         )  # what was on the screen can be scrolled back to

@@ -1,16 +1,14 @@
 """What the user has chosen so far, and the moves that they can make."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 from n2t_shared.debugger.drive import Drive, Ended
+from n2t_shared.debugger.hits import Point, describe_change, tell_of_hits, title
 from n2t_shared.debugger.script_drive import ScriptDrive
-from n2t_shared.debugger.stops import Stop, Write, is_watch
+from n2t_shared.debugger.stops import Stop, Write
 from n2t_shared.debugger.target import Frame, Stride, Target
-from n2t_shared.debugger.terms import Value
-from n2t_shared.debugger.timeline import Edit, Found, Hit, Interrupted, Timeline
+from n2t_shared.debugger.timeline import Edit, Found, Interrupted, Timeline
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.display import Styled, plain_text
 from n2t_shared.script.comparison import ComparisonFailure
@@ -18,16 +16,6 @@ from n2t_shared.source import Span
 
 SCRIPT = "script"  # the level at which a step is a script's command
 MOST_STRETCHES = 1_000_000  # of one command's run: a bound for what goes a move at a time
-
-
-class Point(NamedTuple):
-    """A breakpoint or a watchpoint."""
-
-    stop: Stop
-    description: str
-    place: Span | None = None
-    value: Value | None = None  # what is watched
-    exists: Callable[[], bool] | None = None  # whether that is still a variable
 
 
 class _TooLong(Exception):
@@ -50,7 +38,6 @@ class Session:
         self.has_failed = False  # the run stands at a fault
         self.has_moved = True  # since the place was last told
         self.has_panels = False
-        self.on_progress: Callable[[], None] = lambda: None
 
     @property
     def levels(self) -> list[str]:
@@ -93,12 +80,14 @@ class Session:
     def add_point(self, point: Point) -> None:
         self.point_count += 1
         self.points[self.point_count] = point
-        self.say(f"{_title(self.point_count, point)}: {point.description}")
+        self.say(f"{title(self.point_count, point)}: {point.description}")
 
     def edit(self, text: str, apply: Callable[[], object]) -> None:
         self.target.mark()
         self.timeline.edit(Edit(text, apply))
         self.has_failed = False
+        if self.frame >= len(self.frames()):
+            self.select_own_frame()
 
     # Moving
 
@@ -143,7 +132,7 @@ class Session:
         now = self.timeline.moment
         with self._moving(backwards=True):
             if hits := self.timeline.backward([point.stop]):
-                self.say(self._change(point, hits[0]), "bold")
+                self.say(describe_change(self, point, hits[0]), "bold")
             else:
                 self.timeline.seek(now)
                 verb = "written" if isinstance(point.stop, Write) else "changed"
@@ -177,7 +166,7 @@ class Session:
             self.say("This is the start of the run.")
         timeline.seek(max(0, timeline.moment + count))
 
-    def _stops(self) -> dict[Stop, str]:
+    def stops(self) -> dict[Stop, str]:
         named = dict.fromkeys(self.target.mishaps(), "")
         return named | dict(self.timeline.drive.own_stops()) | {p.stop: "" for p in self.points.values()}
 
@@ -188,7 +177,6 @@ class Session:
         def counted_stops() -> list[Stop]:
             if next(stretches, None) is None or self.target.simulator.time >= end:
                 raise _TooLong
-            self.on_progress()
             return stops()
 
         return counted_stops
@@ -197,7 +185,7 @@ class Session:
         """True if nothing but the goal stopped it."""
         timeline = self.timeline
         start = timeline.moment
-        stops = self._counting(lambda: [*self._stops(), *([goal] if goal else [])])
+        stops = self._counting(lambda: [*self.stops(), *([goal] if goal else [])])
         limit = start + self.bound * self.target.moves_per_cycle
         if self.script:
             self.script.on_echo = lambda text: self.say(f"echo: {text}", "cyan")
@@ -224,17 +212,17 @@ class Session:
             raise _TooLong
         if found.status != "running":
             self._tell_of_idling(found.status == "halted")
-        return self._tell(found.hits, backwards=False) and found.status == "running"
+        return tell_of_hits(self, found.hits, backwards=False) and found.status == "running"
 
     def _backward(self, goal: Stop | None) -> bool:
-        hits = self.timeline.backward([*self._stops(), *([goal] if goal else [])])
+        hits = self.timeline.backward([*self.stops(), *([goal] if goal else [])])
         if not hits:
             self.say("This is the start of the run.")
-        return self._tell(hits, backwards=True) and bool(hits)
+        return tell_of_hits(self, hits, backwards=True) and bool(hits)
 
     def _settle(self) -> None:
         timeline = self.timeline
-        with suppress(InputError, Ended):
+        with suppress(InputError, Ended, Interrupted):
             self.target.settle(lambda: timeline.forward(timeline.moment + 1, list, stop_when_idle=False))
 
     def _tell_of_idling(self, has_halted: bool) -> None:
@@ -249,68 +237,6 @@ class Session:
                 "Nothing changes any more. If it waits for a key, press one: 'key K', then 'continue'.",
                 "bold",
             )
-
-    def _tell(self, hits: list[Hit], backwards: bool) -> bool:
-        """True if there is nothing to tell."""
-        told, stops = len(self.output), self._stops()
-        for hit in {hit.stop: hit for hit in hits}.values():
-            if stops.get(hit.stop):
-                self.say(f"Stopped by {stops[hit.stop]}.", "bold")
-            elif hit.stop in self.target.mishaps() and (failure := self.target.failure()):
-                self.has_failed = True
-                self.complain([failure])
-            for number, point in [item for item in self.points.items() if item[1].stop == hit.stop]:
-                if not is_watch(point.stop):
-                    self.say(f"{_title(number, point)}: {point.description}", "bold")
-                elif point.exists and not point.exists():
-                    del self.points[number]
-                    self.say(
-                        f"{_title(number, point)} is deleted: {point.description} is gone with its call."
-                    )
-                else:
-                    self.say(
-                        f"{_title(number, point)}: {self._looking_back(point, hit, not backwards)}", "bold"
-                    )
-        return len(self.output) == told
-
-    def _looking_back(self, point: Point, hit: Hit, is_past: bool) -> str:
-        moment = self.timeline.moment
-        self.timeline.seek(moment - is_past)
-        text = self._change(point, hit)
-        self.timeline.seek(moment)
-        return text
-
-    def _change(self, point: Point, hit: Hit) -> str:
-        """What the next move does to a watched value."""
-        assert point.value
-        index, name = 0, point.description
-        if isinstance(point.stop, Write) and hit.address is not None and len(point.stop.addresses) > 1:
-            index, name = point.stop.addresses.index(hit.address), self.target.name_of(hit.address)
-        value = point.value if point.value.type in ("boolean", "char") else point.value._replace(type="int")
-        old, new = (
-            self.target.describe(words[index], value) if words else "?" for words in (hit.before, hit.after)
-        )
-        change = f"is set to {new} again" if old == new else f"goes from {old} to {new}"
-        return f"{name} {change}, by {self._mover()}"
-
-    def _mover(self) -> str:
-        if edit := self.timeline.edits.get(self.timeline.moment):
-            return f"your '{edit.text}'"
-        command = self.script and self.script.command
-        if command and not self.target.simulator.cycles_in([command.name]):
-            return f"the script's '{command.span.text}' at {short_place(command.span)}"
-        if not self.target.has_calls:
-            return "a tock" if self.target.phase else "a tick"
-        frame = self.frames()[0]
-        return f"{frame.name} at {short_place(frame.place)}" if frame.place else frame.name
-
-
-def _title(number: int, point: Point) -> str:
-    return f"{'Watchpoint' if is_watch(point.stop) else 'Breakpoint'} {number}"
-
-
-def short_place(span: Span) -> str:
-    return f"{os.path.basename(span.source.path)}:{span.line}"
 
 
 def require_number(text: str, what: str) -> int:

@@ -1,5 +1,6 @@
 """What a simulator offers to the debugger."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -23,6 +24,14 @@ class Frame(NamedTuple):
     name: str
     place: Span | None
     is_own: bool = True  # the user has its source, in the language that is being stepped
+
+    @property
+    def description(self) -> str:
+        return f"{self.name} at {short_place(self.place)}" if self.place else self.name
+
+
+def short_place(span: Span) -> str:
+    return f"{os.path.basename(span.source.path)}:{span.line}"
 
 
 class Pane(NamedTuple):

@@ -57,6 +57,7 @@ class Timeline:
         self.saved: list[int] = []  # their moments, in order
         self.slice = SHORTEST_SLICE
         self.is_interrupted = False
+        self.on_progress: Callable[[], None] = lambda: None
         self.last_saved = 0.0
         self._save()
 
@@ -93,6 +94,7 @@ class Timeline:
         while self.moment < end:
             if self.is_interrupted:
                 raise Interrupted
+            self.on_progress()
             wanted, moment, time = stops(), self.moment, self.target.simulator.time
             before = [readings.setdefault(stop, self._reading(stop)) for stop in wanted]
             may_idle = stop_when_idle and all(at < moment for at in self.edits)  # an edit may wake it

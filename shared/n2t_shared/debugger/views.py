@@ -1,8 +1,8 @@
 """The commands that choose what is in view, and print it."""
 
 from n2t_shared.debugger.points import source_line
-from n2t_shared.debugger.session import SCRIPT, Session, require_number, short_place
-from n2t_shared.debugger.target import Frame, Pane
+from n2t_shared.debugger.session import SCRIPT, Session, require_number
+from n2t_shared.debugger.target import Pane, short_place
 from n2t_shared.debugger.variables import displayed
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.files import has_extension
@@ -25,16 +25,12 @@ def whereabouts(session: Session) -> str:
             f"{short_place(place)}: {place.text}" if place else "the end of the script"
         )
     frame = session.frames()[session.frame]
-    return f"[{session.clock}] {_called(frame)}" + (f": {place.text}" if place else "")
-
-
-def _called(frame: Frame) -> str:
-    return f"{frame.name} at {short_place(frame.place)}" if frame.place else frame.name
+    return f"[{session.clock}] {frame.description}" + (f": {place.text}" if place else "")
 
 
 def backtrace(session: Session) -> Pane:
     rows = [
-        (f"{'>' if number == session.frame else '#'}{number}", _called(frame))
+        (f"{'>' if number == session.frame else '#'}{number}", frame.description)
         for number, frame in enumerate(session.frames())
     ]
     return Pane("calls", "Calls" if session.target.has_calls else "Chips", rows)

@@ -30,7 +30,7 @@ def run_program(simulator: Simulator, title: str, options: RunOptions) -> None:
 
 
 def _run(simulator: Simulator, title: str, options: RunOptions) -> Diagnostic | None:
-    if options.window or options.terminal or (not options.headless and may_have_display()):
+    if options.window or options.terminal or (not (options.headless or options.trace) and may_have_display()):
         from n2t_shared.simulation.live_run import LiveRun, open_display
 
         if display := open_display(title, options):
