@@ -20,7 +20,7 @@ EDGES = (0, 1, 0x7FFF, 0x8000, 0xFFFF)
 
 @pytest.fixture(params=["as wired", "proved, in pieces", "as wired, native", "proved, native, in pieces"])
 def tier(request, monkeypatch):
-    monkeypatch.setattr("n2t_hardware_simulator.simulator.STEPPED_CYCLES", 0)
+    monkeypatch.setattr("n2t_hardware_simulator.simulator.HardwareSimulator.stepped_cycles", 0)
     monkeypatch.setattr(workbench, "LARGEST_UNPROVED", -1 if "proved" in request.param else 10**9)
     if "in pieces" in request.param:
         monkeypatch.setattr(pieces, "LONGEST_PIECE", 37)
