@@ -213,6 +213,12 @@ def test_tables_hold_any_words(tmp_path):
     assert assert_all_modes_agree(jack_program(tmp_path, body)).ram[SCREEN : SCREEN + len(words)] == words
 
 
+def test_a_factor_may_equal_the_address_of_its_product(tmp_path):
+    body = "do Memory.poke(8000, Memory.peek(9000) * 8000);"
+
+    assert assert_all_modes_agree(jack_program(tmp_path, body), {9000: 3}).ram[RESULT] == 24000
+
+
 def test_unused_low_ram_can_be_a_programs_own(tmp_path):
     body = """do Memory.poke(200, 5); do Memory.poke(2000, 6);
         do Memory.poke(8000, Memory.peek(200) * Memory.peek(2000));"""

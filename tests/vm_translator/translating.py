@@ -24,7 +24,7 @@ from support.tools import write_files
 
 MODES = ("plain", "-O", "-Os")
 RESULT = 8000
-BOUND = 20_000_000_000  # cycles; on a busy machine the emulators can take a while to see a halt
+SPELLS, SPELL = 500, 10_000_000  # cycles that a program may run
 
 # Starts sooner than the supplied class, and leaves the code of an error on the screen's last word.
 BARE_SYS = """class Sys {
@@ -122,7 +122,11 @@ def assert_all_modes_agree(folder, preset=None):
 def _run(machine, preset):
     for address, value in (preset or {}).items():
         machine.engine.write(address, value & 0xFFFF)
-    halted = machine.advance(BOUND, stop_when_idle=True) == "halted"
+    halted = False
+    for _ in range(SPELLS):
+        machine.engine.probe_credit = 0  # or a pause of this process would put off the next look for a halt
+        if halted := machine.advance(SPELL, stop_when_idle=True) == "halted":
+            break
     return Run([*map(signed, ram(machine))], machine.time, halted)
 
 

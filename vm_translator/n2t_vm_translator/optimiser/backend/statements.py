@@ -87,5 +87,7 @@ def _through_pointer(place: ir.Load, value: ir.Expression, held: Held) -> Iterat
         yield (*both, f"A=D-{source.comp}", "M=D-A"), NOTHING
     pointer = scratch(0)
     kept = (*into("D", address, held, 0), pointer, "M=D")
-    for code, _ in _direct(ir.Load(pointer), ir.replaced(value, address, pointer), frozenset([pointer]), 1):
+    for code, _ in _direct(
+        ir.Load(pointer), ir.replaced(value, place, ir.Load(pointer)), frozenset([pointer]), 1
+    ):
         yield kept + code, NOTHING
