@@ -162,6 +162,12 @@ def test_a_halt_is_dated_to_its_first_cycle(count, tuning):
     assert machine.time == 2 + 2 * count + 1
 
 
+def test_a_halt_is_seen_even_if_no_probe_was_due():
+    machine, _ = pair(code("@100 D=A @2 D=D-1;JGT @4 0;JMP"), None)
+    machine.engine.next_probe = float("inf")
+    assert (machine.advance(1000, stop_when_idle=True), machine.time) == ("halted", 203)
+
+
 def test_a_guard_that_keeps_failing_is_compiled_away():
     machine, model = pair(code("@16 A=M M=M+1 @17 M=M+1 @0 0;JMP"), Tuning(native=True))
     set_both(machine, model, 16, 3000)

@@ -11,7 +11,7 @@ from n2t_shared.simulation.simulator import Status
 
 SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
 SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between them
-SHORTEST_PROBE, LONGEST_PROBE = 48, 1 << 13  # instructions
+SHORTEST_PROBE, LAST_PROBE, LONGEST_PROBE = 48, 256, 1 << 13  # instructions
 KEY_PROBE_RARITY, MOST_KEY_READS = 32, 8
 PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to 2% of the time
 
@@ -59,19 +59,21 @@ class Engine(Dispatcher):
         if stop_when_idle and not self.history:
             self.history[-1] = Snapshot(self.time, *self.state())
         self.memory[KEY_WATCH] = WORD_MASK if stop_at_key_read else 0
+        # Probes go by the wall clock, but a verdict must not: such a request always ends in one.
+        last_probe = end - LAST_PROBE if stop_when_idle and cycles > LAST_PROBE else end
         try:
             while self.time < end:
                 if self.idling and (self.idling.status == "halted" or not stop_at_key_read):
                     return self._idle(self.idling, end, stop_when_idle)
-                if end - self.time > SHORTEST_PROBE and not self.idling and perf_counter() > self.next_probe:
-                    start = self.time
-                    self._probe(end)
-                    pause = (self.time - start) * PROBE_PAUSE
-                    if not (self.probe_count % KEY_PROBE_RARITY or self.idling or stop_at_key_read):
-                        self._probe_key_reads(min(end, self.time + self.slice))
-                    self.next_probe = perf_counter() + pause
-                else:
+                if self.idling:
                     self._run_slice(end)
+                elif self.time >= last_probe:
+                    self._probe(end - 1, 0)
+                    last_probe = end
+                elif last_probe - self.time > SHORTEST_PROBE and perf_counter() > self.next_probe:
+                    self._timed_probe(last_probe, stop_at_key_read)
+                else:
+                    self._run_slice(last_probe)
         except Trap as trap:
             if trap.reason != KEY_READ:
                 raise
@@ -99,12 +101,19 @@ class Engine(Dispatcher):
         elif cycles == self.slice and seconds < SLICE_SECONDS:
             self.slice = min(LONGEST_SLICE, 2 * self.slice)
 
-    def _probe(self, end: int) -> None:
-        """Step a little way, to see whether the whole state comes round again. Long probes are rare."""
+    def _timed_probe(self, end: int, stop_at_key_read: bool) -> None:
+        """Each doubling of a probe's length makes it half as frequent."""
         self.probe_count += 1
         rarity = self.probe_count & -self.probe_count
+        length = min(end - self.time, LONGEST_PROBE, SHORTEST_PROBE * rarity)
+        self._probe(self.time + length, rarity)
+        if rarity >= KEY_PROBE_RARITY and not self.idling and not stop_at_key_read:
+            self._probe_key_reads(min(end, self.time + self.slice))
+        self.next_probe = perf_counter() + length * PROBE_PAUSE
+
+    def _probe(self, end: int, rarity: int) -> None:
+        """Step a little way, to see whether the whole state comes round again."""
         start = self.history[rarity] = Snapshot(self.time, *self.state())
-        end = min(end, self.time + min(LONGEST_PROBE, SHORTEST_PROBE * rarity))
         watching, self.memory[KEY_WATCH] = self.memory[KEY_WATCH], WORD_MASK
         while self.time < end:
             try:
