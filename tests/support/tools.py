@@ -19,7 +19,11 @@ needs_course = pytest.mark.skipif(COURSE is None, reason="COURSE_FILES is not se
 
 def environment(**changes):
     """The commands are on the path, and there is no display for a window to open on."""
-    inherited = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.endswith(("DISPLAY", "COLUMNS", "LINES"))
+    }
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     return {**inherited, "PATH": path, "PYTHONUTF8": "1", **changes}
 
