@@ -29,7 +29,9 @@ def make(folder):
     """Gives the tools that ran. Afterwards all files are older, so that the next edit is surely newer."""
 
     def make(*arguments, status=0):
-        result = run("make", "-j4", *arguments, cwd=folder, status=status, env={"MAKEFLAGS": ""})
+        result = run(
+            "make", "-j4", "--output-sync", *arguments, cwd=folder, status=status, env={"MAKEFLAGS": ""}
+        )
         for path in folder.rglob("*"):
             os.utime(path, ns=(path.stat().st_mtime_ns - 10**10,) * 2)
         return [

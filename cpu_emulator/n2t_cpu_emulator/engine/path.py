@@ -1,7 +1,7 @@
 """A path through a program as it is lowered, with the checks that keep its accesses legal."""
 
+from n2t_cpu_emulator.engine.builder import Builder
 from n2t_shared.codegen.arithmetic import constant, plus
-from n2t_shared.codegen.builder import Builder
 from n2t_shared.codegen.ir import FALSE, OUT_OF_FUEL, REASON, Bail, Value
 from n2t_shared.hack import HEAP, KBD, STACK, STATIC
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath, Hopes
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, InstructionSet
 from n2t_cpu_emulator.engine.path import DeadEnd
+from n2t_cpu_emulator.engine.prune import prune
 from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import FALSE, Bail, Goto, Repeat, Routine, Statement, Value
-from n2t_shared.codegen.prune import prune
 from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
 
 LARGEST_FRAME = 200

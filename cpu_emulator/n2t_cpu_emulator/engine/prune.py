@@ -1,6 +1,6 @@
 """Drops values that nothing uses, and stores that are overwritten before anything can see them."""
 
-from n2t_shared.codegen.cells import Cells
+from n2t_cpu_emulator.engine.cells import Cells
 from n2t_shared.codegen.ir import Bail, Goto, If, Let, Load, Routine, Statement, Store
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Self
 
+from n2t_cpu_emulator.engine.cells import Cells
 from n2t_shared.codegen.arithmetic import ANY_WORD, Arithmetic
-from n2t_shared.codegen.cells import Cells
 from n2t_shared.codegen.ir import (
     FALSE,
     OPPOSITES,
