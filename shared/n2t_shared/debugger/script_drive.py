@@ -11,9 +11,10 @@ from n2t_shared.debugger.stops import Change, MachineStop, ScriptPoint, Stop
 from n2t_shared.debugger.target import Restore, Stride, Target
 from n2t_shared.diagnostics import InputError, SourceError
 from n2t_shared.script.columns import row
+from n2t_shared.script.commands import Action
 from n2t_shared.script.comparison import ComparisonFailure
 from n2t_shared.script.parser import Command, Repeat, Script, Step, While
-from n2t_shared.script.runner import Action, Runner
+from n2t_shared.script.runner import Runner
 from n2t_shared.simulation.keyboard import Stroke
 from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Status

@@ -1,4 +1,4 @@
-"""Runs one script on one simulator."""
+"""Runs one script on one simulator, from its first command through its loops to its verdict."""
 
 import operator
 import os
@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted
-from n2t_shared.files import discard, require_file, with_extension, write_whole
-from n2t_shared.script.columns import Column, parse_column, row
+from n2t_shared.files import discard, with_extension, write_whole
+from n2t_shared.script.commands import Commands, Stop
 from n2t_shared.script.comparison import Comparison, ComparisonFailure
 from n2t_shared.script.output_file import output_path
 from n2t_shared.script.parser import Command, Repeat, Script, While
-from n2t_shared.script.values import assignment, parse_number
-from n2t_shared.simulation.options import RunOptions, apply_settings
+from n2t_shared.script.values import parse_number
+from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator, Word
-from n2t_shared.source import Span, read_source
+from n2t_shared.source import read_source
 
 PASSED = "End of script - Comparison ended successfully"
 ENDED = "End of script"
-STOPPED = "Script reached a '!' terminator"
 
 MOST_PASSES = 2_000_000  # of an open-ended loop that goes command by command
 PASSES_BY_HAND = 4096  # a `while` that lasts longer is worth compiling
@@ -31,12 +30,6 @@ _COMPARISONS: dict[str, Callable[..., bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
 }
-
-Action = Callable[[], object]
-
-
-class _Stop(Exception):
-    """The script ends here, with this message."""
 
 
 def default_program(script: Script, simulator: type[Simulator]) -> str:
@@ -52,25 +45,12 @@ def default_compare_file(script: Script) -> str | None:
     return path if not script.commands("compare-to") and os.path.isfile(path) else None
 
 
-class Runner:
+class Runner(Commands):
     def __init__(self, script: Script, simulator: Simulator, options: RunOptions) -> None:
-        self.script = script
-        self.simulator = simulator
-        self.options = options
+        super().__init__(script, simulator, options)
         # Runs so many cycles (None: for ever) in a display, and tells if that is still open.
         self.watch: Callable[[int | None], bool] | None = None
-        # Finds a student's version of what is loaded. With it, nothing is written.
-        self.locate: Callable[[str], str] | None = None
-        self.folder = os.path.dirname(script.source.path)
-        self.loaded = False
-        self.actions: dict[Span, Action] = {}
-        self.output_list: Command | None = None
-        self.columns: list[Column] = []
-        self.comparison: Comparison | None = None
-        self.outputs: dict[str, list[str]] = {}
-        self.lines: list[str] | None = None  # of the current output file
         self.keys = iter(options.keys)
-        self.key_down = 0
         self.loop_end = 0  # the cycle by which the present open-ended loop must end
 
     def run(self) -> str:
@@ -108,7 +88,7 @@ class Runner:
                     self._repeat(step)
                 else:
                     self._while(step)
-        except _Stop as stop:
+        except Stop as stop:
             message, hint = stop.args
         return self._finish(message, hint)
 
@@ -116,82 +96,6 @@ class Runner:
         if self.comparison:
             self.comparison.finish(hint)
         return ENDED if message == PASSED and not self.comparison else message
-
-    def _do(self, command: Command) -> None:
-        action = self.actions.get(command.span)
-        if action is None:
-            action = self.actions[command.span] = self._action(command)
-        action()
-        if command.terminator == "!":
-            raise _Stop(STOPPED, f"the '!' at {command.span.place} stopped it")
-
-    def _action(self, command: Command) -> Action:
-        operands = command.words[1:]
-        path = os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
-        match command.name:
-            case "load":
-                return lambda: self._load(path, command.words[-1].span)
-            case "output-file":
-                return lambda: self._open_output(path)
-            case "compare-to":
-                return lambda: self._compare_to(path, operands[0].span)
-            case "output-list":
-                return lambda: self._start_table(command)
-            case "output":
-                return lambda: self._output(command.span)
-            case "echo" | "clear-echo" | "breakpoint" | "clear-breakpoints":
-                return lambda: None  # these speak to someone who steps through the script
-            case "set":
-                return assignment(self._loaded(command.span), *operands)
-        action = self._loaded(command.span).action(command.words)
-        if action is None:
-            raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
-        return action
-
-    def _loaded(self, span: Span) -> Simulator:
-        if not self.loaded:
-            raise SourceError("nothing is loaded yet", span, "put the 'load' command before this one")
-        return self.simulator
-
-    def _load(self, path: str, span: Span | None) -> None:
-        self.simulator.load(self.locate(path) if self.locate else path, span)
-        self.loaded = True
-        self.actions.clear()
-        apply_settings(self.simulator, self.options)
-        if self.output_list:
-            self._bind_columns(self.output_list)
-
-    def _open_output(self, path: str) -> None:
-        self.lines = self.outputs[path] = []
-
-    def _compare_to(self, path: str, span: Span | None) -> None:
-        if self.comparison:
-            self.comparison.finish()
-        self.comparison = Comparison(read_source(require_file(path, span)))
-
-    def _bind_columns(self, output_list: Command) -> None:
-        variable = self._loaded(output_list.span).variable
-        columns = map(parse_column, output_list.words[1:])
-        self.columns = [Column(name, form, variable(name)) for name, form in columns]
-        self.output_list = output_list
-
-    def _start_table(self, output_list: Command) -> None:
-        self._bind_columns(output_list)
-        self._print([column.header() for column in self.columns], output_list.span)
-
-    def _output(self, span: Span) -> None:
-        if not self.columns:
-            raise SourceError("there are no columns to output", span, "put an 'output-list' before this")
-        self._print([column.cell() for column in self.columns], span)
-        if self.key_down:
-            self.key_down = 0
-            self.simulator.press(0)
-
-    def _print(self, cells: list[str], span: Span) -> None:
-        if self.lines is not None:
-            self.lines.append(row(cells))
-        if self.comparison:
-            self.comparison.check(cells, self.columns, span)
 
     def _cycles_in(self, loop: Repeat | While) -> int:
         if any(len(command.words) > 1 or command.terminator == "!" for command in loop.body):
@@ -201,7 +105,7 @@ class Runner:
     def _advance(self, cycles: int | None) -> None:
         if self.watch:
             if not self.watch(cycles):
-                raise _Stop(ENDED, "the window was closed first")
+                raise Stop(ENDED, "the window was closed first")
         elif cycles:
             self.simulator.advance(cycles)
 
@@ -214,7 +118,7 @@ class Runner:
                 self._pass(loop)
         elif cycles and (self.watch or self.options.cycles is not None):
             self._advance(self.options.cycles)
-            raise _Stop(ENDED, "its endless loop was cut short")
+            raise Stop(ENDED, "its endless loop was cut short")
         elif cycles:
             hint = "give --window to play it, or --cycles N to run it for a while"
             raise SourceError("this loop never ends, and nobody is there to stop it", loop.span, hint)

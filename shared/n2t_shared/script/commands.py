@@ -1,0 +1,116 @@
+"""Carries out a script's single commands: loading, setting, printing and comparing."""
+
+import os
+from collections.abc import Callable
+
+from n2t_shared.diagnostics import SourceError
+from n2t_shared.files import require_file
+from n2t_shared.script.columns import Column, parse_column, row
+from n2t_shared.script.comparison import Comparison
+from n2t_shared.script.parser import Command, Script
+from n2t_shared.script.values import assignment
+from n2t_shared.simulation.options import RunOptions, apply_settings
+from n2t_shared.simulation.simulator import Simulator
+from n2t_shared.source import Span, read_source
+
+STOPPED = "Script reached a '!' terminator"
+
+Action = Callable[[], object]
+
+
+class Stop(Exception):
+    """The script ends here, with this message."""
+
+
+class Commands:
+    def __init__(self, script: Script, simulator: Simulator, options: RunOptions) -> None:
+        self.script = script
+        self.simulator = simulator
+        self.options = options
+        # Finds a student's version of what is loaded. With it, nothing is written.
+        self.locate: Callable[[str], str] | None = None
+        self.folder = os.path.dirname(script.source.path)
+        self.loaded = False
+        self.actions: dict[Span, Action] = {}
+        self.output_list: Command | None = None
+        self.columns: list[Column] = []
+        self.comparison: Comparison | None = None
+        self.outputs: dict[str, list[str]] = {}
+        self.lines: list[str] | None = None  # of the current output file
+        self.key_down = 0
+
+    def _do(self, command: Command) -> None:
+        action = self.actions.get(command.span)
+        if action is None:
+            action = self.actions[command.span] = self._action(command)
+        action()
+        if command.terminator == "!":
+            raise Stop(STOPPED, f"the '!' at {command.span.place} stopped it")
+
+    def _action(self, command: Command) -> Action:
+        operands = command.words[1:]
+        path = os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
+        match command.name:
+            case "load":
+                return lambda: self._load(path, command.words[-1].span)
+            case "output-file":
+                return lambda: self._open_output(path)
+            case "compare-to":
+                return lambda: self._compare_to(path, operands[0].span)
+            case "output-list":
+                return lambda: self._start_table(command)
+            case "output":
+                return lambda: self._output(command.span)
+            case "echo" | "clear-echo" | "breakpoint" | "clear-breakpoints":
+                return lambda: None  # these speak to someone who steps through the script
+            case "set":
+                return assignment(self._loaded(command.span), *operands)
+        action = self._loaded(command.span).action(command.words)
+        if action is None:
+            raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
+        return action
+
+    def _loaded(self, span: Span) -> Simulator:
+        if not self.loaded:
+            raise SourceError("nothing is loaded yet", span, "put the 'load' command before this one")
+        return self.simulator
+
+    def _load(self, path: str, span: Span | None) -> None:
+        self.simulator.load(self.locate(path) if self.locate else path, span)
+        self.loaded = True
+        self.actions.clear()
+        apply_settings(self.simulator, self.options)
+        if self.output_list:
+            self._bind_columns(self.output_list)
+
+    def _open_output(self, path: str) -> None:
+        self.lines = self.outputs[path] = []
+
+    def _compare_to(self, path: str, span: Span | None) -> None:
+        if self.comparison:
+            self.comparison.finish()
+        self.comparison = Comparison(read_source(require_file(path, span)))
+
+    def _bind_columns(self, output_list: Command) -> None:
+        variable = self._loaded(output_list.span).variable
+        columns = map(parse_column, output_list.words[1:])
+        self.columns = [Column(name, form, variable(name)) for name, form in columns]
+        self.output_list = output_list
+
+    def _start_table(self, output_list: Command) -> None:
+        self._bind_columns(output_list)
+        self._print([column.header() for column in self.columns], output_list.span)
+
+    def _output(self, span: Span) -> None:
+        if not self.columns:
+            raise SourceError("there are no columns to output", span, "put an 'output-list' before this")
+        self._print([column.cell() for column in self.columns], span)
+        if self.key_down:
+            self.key_down = 0
+            self.simulator.press(0)
+
+    def _print(self, cells: list[str], span: Span) -> None:
+        if self.lines is not None:
+            self.lines.append(row(cells))
+        if self.comparison:
+            self.comparison.check(cells, self.columns, span)
