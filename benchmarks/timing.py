@@ -44,9 +44,9 @@ def time_commands(*commands: list[str], least_runs: int = 3) -> Timing:
 def _run(command: list[str]) -> float:
     quiet = subprocess.DEVNULL
     if sys.platform != "linux":
-        subprocess.run(command, env=ENVIRONMENT, check=True, stdout=quiet, stderr=quiet)
+        subprocess.run(command, env=ENVIRONMENT, check=True, stdin=quiet, stdout=quiet, stderr=quiet)
         return 0
-    with subprocess.Popen(command, env=ENVIRONMENT, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen(command, env=ENVIRONMENT, stdin=quiet, stdout=quiet, stderr=quiet) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)

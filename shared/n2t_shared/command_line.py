@@ -35,7 +35,9 @@ def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], i
             stream.reconfigure(errors="backslashreplace")
     report = Report()
     try:
-        status = command(parser.parse_intermixed_args(), report)
+        arguments, rest = parser.parse_known_args()
+        # Paths on both sides of an option need the slower way.
+        status = command(parser.parse_intermixed_args() if rest else arguments, report)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED

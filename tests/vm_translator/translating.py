@@ -124,7 +124,6 @@ def _run(machine, preset):
         machine.engine.write(address, value & 0xFFFF)
     halted = False
     for _ in range(SPELLS):
-        machine.engine.probe_credit = 0  # or a pause of this process would put off the next look for a halt
         if halted := machine.advance(SPELL, stop_when_idle=True) == "halted":
             break
     return Run([*map(signed, ram(machine))], machine.time, halted)

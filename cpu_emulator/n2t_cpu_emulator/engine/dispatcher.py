@@ -78,12 +78,14 @@ class Dispatcher:
         self.pc = outcome
         self.time -= fuel
 
-    def run(self, cycles: int) -> None:
-        """Exactly so many cycles, fewer than 2**31, or up to a Trap."""
-        end = self.time + cycles
+    def run(self, cycles: int, exactly: bool = True) -> None:
+        """So many cycles, fewer than 2**31, or up to a Trap. Unless `exactly`, the last few may be left."""
+        start, end = self.time, self.time + cycles
         while self.time < end:
             trace = self.traces.get(self.pc)
             if trace is None or end - self.time < trace.routine.reserve:
+                if trace and not exactly and self.time > start:
+                    return
                 self._step_on(end - self.time, learn=trace is None and cycles >= LEAST_LEARNING_REQUEST)
             elif self.native.compiled.get(self.pc) is trace:
                 self._returned(*self.native.run(self.pc, end - self.time), end, CROSSING_HEAT)

@@ -94,7 +94,7 @@ class Engine(Dispatcher):
 
     def _run_slice(self, end: int) -> None:
         began, cycles = perf_counter(), min(self.slice, end - self.time)
-        self.run(cycles)
+        self.run(cycles, exactly=self.time + cycles == end)
         seconds = perf_counter() - began
         if seconds > 4 * SLICE_SECONDS:
             self.slice = max(SHORTEST_SLICE, self.slice // 2)

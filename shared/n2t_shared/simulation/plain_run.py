@@ -12,7 +12,7 @@ from n2t_shared.simulation.keyboard import Typist
 from n2t_shared.simulation.options import RunOptions, apply_settings, show_results
 from n2t_shared.simulation.simulator import Simulator, Status
 
-PROGRESS_SLICES = 200  # of the default bound
+PROGRESS_SLICES = 50  # of the default bound
 
 
 def run_program(simulator: Simulator, title: str, options: RunOptions) -> None:
