@@ -42,7 +42,7 @@ def measure_commands(options: Namespace, work: Path) -> None:
         ("Compile project 11's Pong", "JackCompiler", [course / "11/Pong"]),
         *(
             (
-                f"Compile {path.resolve().name}",
+                "Compile the large program",
                 "JackCompiler",
                 [copy_files(list(path.glob("*.jack")), work / "jack")],
             )

@@ -3,6 +3,7 @@
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from n2t_cpu_emulator.engine.path import CARRIED
 from n2t_cpu_emulator.engine.tracer import Trace
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class NativeTier:
         began = perf_counter()
         from n2t_shared.codegen.native import compile_module
 
-        module = compile_module([trace.routine for trace in traces.values()], cell_count, first=whole)
+        module = compile_module([trace.routine for trace in traces.values()], cell_count, whole, CARRIED)
         self.compile_seconds += perf_counter() - began
         return module
 

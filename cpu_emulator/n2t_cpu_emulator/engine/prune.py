@@ -1,7 +1,7 @@
 """Drops values that nothing uses, and stores that are overwritten before anything can see them."""
 
 from n2t_cpu_emulator.engine.cells import Cells
-from n2t_shared.codegen.ir import Bail, Goto, If, Let, Load, Routine, Statement, Store
+from n2t_shared.codegen.ir import Bail, Goto, If, Let, Load, Repeat, Routine, Statement, Store
 
 
 def prune(routine: Routine) -> Routine:
@@ -41,7 +41,9 @@ def _pruned(code: list[Statement], live: set[int]) -> tuple[list[Statement], Cel
             overwritten = also_overwritten.common(overwritten)
             statement = statement._replace(body=body)
         elif type(statement) is Goto:
-            live.add(statement.target[0])
+            live.update([node for node, _ in (statement.target, *statement.carried)])
+        elif type(statement) is Repeat:
+            live.update([node for node, _ in statement.carried])
         elif type(statement) is Bail:
             live.add(statement.pc[0])
         kept.append(statement)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath, Hopes
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, InstructionSet
-from n2t_cpu_emulator.engine.path import DeadEnd
+from n2t_cpu_emulator.engine.path import CARRIED, DeadEnd
 from n2t_cpu_emulator.engine.prune import prune
 from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import FALSE, Bail, Goto, Repeat, Routine, Statement, Value
@@ -108,7 +108,10 @@ class _Growth:
             if self._goes_on(branch, target):
                 self._follow(branch, target[1])
         return Trace(
-            prune(Routine(self.entry, prologue, body, self.reserve)), self.frame, self.covers, self.size
+            prune(Routine(self.entry, prologue, body, self.reserve, carried=CARRIED)),
+            self.frame,
+            self.covers,
+            self.size,
         )
 
     def _assume_frame(self, path: HopefulPath, frame: Frame) -> None:
@@ -183,7 +186,7 @@ class _Growth:
         computed, pc = target
         if not computed and pc == self.entry:
             if all(path.cell(cell) == value for cell, value in self.assumed.items()):
-                path.leave(Repeat(path.cost))
+                path.leave(Repeat(path.cost, path.carried()))
                 return False
         elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.trace_length:
             path.in_stub = (path.in_stub and not returns) or tracer.is_stub(pc)
@@ -193,5 +196,5 @@ class _Growth:
             has_room = self.room > 0 and path.likelihood > LEAST_LIKELIHOOD and pc not in self.covers
             if tracer.profile.visits[pc] and pc not in tracer.entries and (returns or has_room):
                 return True
-        path.leave(Goto(target, path.cost))
+        path.leave(Goto(target, path.cost, path.carried()))
         return False

@@ -76,12 +76,14 @@ class Goto(NamedTuple):
 
     target: Value
     cost: int
+    carried: tuple[Value, ...] = ()  # what the routine's carried cells now hold
 
 
 class Repeat(NamedTuple):
     """Run the body again, without the prologue."""
 
     cost: int
+    carried: tuple[Value, ...] = ()
 
 
 class Bail(NamedTuple):
@@ -101,3 +103,6 @@ class Routine(NamedTuple):
     body: list[Statement]
     reserve: int  # with less fuel than this, the body does not start; 0 for no check
     parameter_count: int = 0  # nodes 1 to this are arguments, which only Python code can have
+    # Or they are these cells' words. Machine code hands them on in registers, since a load must wait for
+    # the store before it. All routines that jump to each other carry the same cells.
+    carried: tuple[int, ...] = ()

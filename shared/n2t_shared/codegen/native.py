@@ -29,9 +29,11 @@ def _address_space_is_limited() -> bool:
     return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
-def compile_module(routines: Sequence[Routine], cell_count: int, first: bool) -> wasmtime.Module:
+def compile_module(
+    routines: Sequence[Routine], cell_count: int, first: bool, carried: Sequence[int] = ()
+) -> wasmtime.Module:
     """Another thread may do this while code runs: wasmtime releases the interpreter's lock."""
-    return wasmtime.Module(_engine(), wasm_module(routines, cell_count, first))
+    return wasmtime.Module(_engine(), wasm_module(routines, cell_count, first, carried))
 
 
 class NativeCode:

@@ -1,7 +1,7 @@
 """Prints routines as a WebAssembly module, in its text format.
 
-Each routine is a function of (pc, fuel). They chain by tail calls: directly within a module, else
-through a table with a slot for every pc. A slot with no routine returns to the host.
+Each routine is a function of the pc, the fuel and the carried words. They chain by tail calls: directly
+within a module, else through a table with a slot for every pc. A slot with no routine returns to the host.
 """
 
 from collections.abc import Collection, Sequence
@@ -37,17 +37,18 @@ _PACK = "i64.extend_i32_u i64.const 32 i64.shl i64.or"  # the fuel, above the ou
 _FUEL = 1  # local 0 is the pc, and node n is local n + 1
 
 
-def wasm_module(routines: Sequence[Routine], cell_count: int, first: bool) -> str:
+def wasm_module(routines: Sequence[Routine], cell_count: int, first: bool, carried: Sequence[int]) -> str:
     """The `first` module owns the memory and the table, and has the way in; later ones import them."""
     pages = -(-(FIRST_BYTE + 2 * cell_count) // PAGE_BYTES)
     memory, table = f"{pages} {pages})", f"{REASON} {REASON} funcref)"
-    lines = ["(module (type $routine (func (param i32 i32) (result i64)))"]
+    lines = [f"(module (type $routine (func (param i32 i32{' i32' * len(carried)}) (result i64)))"]
     if first:
         lines += [
             f'(memory (export "memory") {memory} (table (export "table") {table}',
             # The pc and the fuel pass through the first eight bytes: arguments slow a call from Python.
-            '(func (export "run") i32.const 0 i32.const 0 i32.load i32.const 4 i32.load i32.const 0 i32.load',
-            "call_indirect (type $routine) i64.store)",
+            '(func (export "run") i32.const 0 i32.const 0 i32.load i32.const 4 i32.load',
+            *(f"i32.const {FIRST_BYTE + 2 * cell} i32.load16_u" for cell in carried),
+            "i32.const 0 i32.load call_indirect (type $routine) i64.store)",
             f"(func $leave (type $routine) local.get 0 i64.extend_i32_u local.get 1 {_PACK})",
         ]
     else:
@@ -101,7 +102,10 @@ class _Function:
             elif isinstance(statement, Goto):
                 emit(self._goto(statement))
             elif isinstance(statement, Repeat):
-                emit(f"{_fuel_after(statement.cost)} local.set {_FUEL} br $again")
+                emit(f"{_fuel_after(statement.cost)} local.set {_FUEL}")
+                self.lines += map(_word, statement.carried)
+                self.lines += [f"local.set {node + 1}" for node in range(len(statement.carried), 0, -1)]
+                emit("br $again")
             elif isinstance(statement, Bail):
                 outcome = (
                     f"{_word(statement.pc)} i32.const {statement.reason * REASON} i32.add i64.extend_i32_u"
@@ -111,7 +115,7 @@ class _Function:
                 assert_never(statement)
 
     def _goto(self, goto: Goto) -> str:
-        arguments = f"{_word(goto.target)} {_fuel_after(goto.cost)}"
+        arguments = f"{_word(goto.target)} {_fuel_after(goto.cost)} {' '.join(map(_word, goto.carried))}"
         if not goto.target[0] and goto.target[1] in self.entries:
             return f"{arguments} return_call $r{goto.target[1]}"
         return f"{arguments} {_word(goto.target)} return_call_indirect (type $routine)"
