@@ -47,7 +47,7 @@ class Dispatcher:
         """Go on with another program, or one that has changed: nothing compiled so far holds."""
         self.program = program
         self.steps = Steps(self.program)
-        self.profile = Profile(REASON)
+        self.profile = Profile()
         self.traces: dict[int, Trace] = {}
         self.functions: dict[int, Compiled] = {}  # the traces that run as Python
         self.tracer = Tracer(self.program, self.profile, self.traces)

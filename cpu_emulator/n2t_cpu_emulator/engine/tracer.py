@@ -1,5 +1,6 @@
 """Grows a trace: the tree of likely paths from one entry, lowered as one routine."""
 
+from collections import defaultdict
 from collections.abc import Container
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
@@ -29,9 +30,9 @@ class Trace(NamedTuple):
 class Profile:
     """What stepping has seen, by pc."""
 
-    def __init__(self, size: int) -> None:
-        self.visits = [0] * size
-        self.jumps = [0] * size
+    def __init__(self) -> None:
+        self.visits: defaultdict[int, int] = defaultdict(int)
+        self.jumps: defaultdict[int, int] = defaultdict(int)
 
 
 def frame_in(memory: memoryview) -> Frame | None:

@@ -1,0 +1,53 @@
+"""Has the Assembler, a program of its own, turn assembly into the words of a ROM."""
+
+import os
+from shutil import copyfile
+from tempfile import TemporaryDirectory
+
+from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.rom import read_hack
+from n2t_shared.source import Span, read_source
+from n2t_shared.source_map import SourceMaps
+from n2t_shared.stages import not_an_option, run_stage
+
+ASSEMBLER = "n2t_assembler"
+MOST_SHARED_BYTES = 4 << 20  # a larger file could hold up a whole batch
+
+
+def assemble_together(paths: list[str]) -> dict[str, list[int]]:
+    """In one process. Those of which it has anything to say are left out."""
+    readable = [
+        path for path in paths if os.access(path, os.R_OK) and os.path.getsize(path) < MOST_SHARED_BYTES
+    ]
+    assembled = {}
+    with TemporaryDirectory() as folder:
+        for number, path in enumerate(readable):
+            copyfile(path, os.path.join(folder, f"{number}.asm"))
+        messages = run_stage(ASSEMBLER, folder)[1]
+        for number, path in enumerate(readable):
+            output = os.path.join(folder, f"{number}.hack")
+            if os.path.exists(output) and f"{os.sep}{number}.asm:" not in messages:
+                assembled[path] = read_hack(output, Report()).words
+    return assembled
+
+
+def assemble(path: str, report: Report, span: Span | None) -> list[int]:
+    with TemporaryDirectory() as folder:
+        output = os.path.join(folder, "program.hack")
+        status, messages = run_stage(ASSEMBLER, "-o", output, not_an_option(path))
+        if status:
+            raise SourceError(f"{path} does not assemble", span, notes=messages.splitlines())
+        if messages:
+            report.warning(f"the Assembler has doubts about {path}", notes=messages.splitlines())
+        return read_hack(output, report).words
+
+
+def places(path: str) -> list[Span | None]:
+    """Each instruction's line. Only a message needs them, so they cost an ordinary run nothing."""
+    with TemporaryDirectory() as folder:
+        output = os.path.join(folder, "program.hack")
+        if run_stage(ASSEMBLER, "-g", "-o", output, not_an_option(path))[0]:
+            return []
+        binary, source, maps = read_source(output), read_source(path), SourceMaps()
+        origins = (maps.origin(binary.line_span(line + 1)) for line in range(binary.text.count("\n")))
+        return [origin and origin._replace(source=source) for origin in origins]
