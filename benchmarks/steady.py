@@ -22,7 +22,7 @@ def measure(path: str, cycles: int | None) -> dict[str, float]:
     emulator = kind(Context(Report(), (), RomLoader(), None))
     emulator.load(path, None)
     engine = emulator.engine
-    pc, memory = engine.state()
+    reset = engine.snapshot()
     emulator.advance(cycles or kind.default_bound, stop_when_idle=True)  # so no idle cycle is counted
     cycles, halt = engine.time, engine.pc
     compile_seconds = engine.native.compile_seconds
@@ -30,8 +30,8 @@ def measure(path: str, cycles: int | None) -> dict[str, float]:
     times = []
     began = perf_counter()
     while (start := perf_counter()) < began + WARMING_SECONDS + TIMED_SECONDS or not times:
-        engine.memory[: len(memory) // 2] = memoryview(memory).cast("H")
-        emulator.jump_to(pc)
+        engine.restore(reset)
+        engine.disturb()
         emulator.advance(cycles)
         if start > began + WARMING_SECONDS:
             times.append(perf_counter() - start)

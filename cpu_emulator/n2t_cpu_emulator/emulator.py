@@ -160,18 +160,18 @@ class Emulator(Simulator):
     def likely_causes(self, wrong_columns: Sequence[str]) -> list[Diagnostic]:
         """Look ahead to see whether the program had finished, then put everything back."""
         engine, place = self.engine, self.place()
-        time, pc, memory = engine.time, engine.pc, engine.memory.tobytes()
+        now = engine.snapshot()
         try:
             engine.disturb()
             finished = self.advance(FINISHING_CYCLES, stop_when_idle=True) == "halted"
         except InputError:
             finished = False
-        more = engine.time - time
-        engine.time, engine.pc, engine.memory[:] = time, pc, memoryview(memory).cast("H")
+        more = engine.time - now.time
+        engine.restore(now)
         engine.disturb()
         if finished and more <= 1:
             return []
-        claim = f"the program had not finished after {counted(time, self.unit)}; it was here"
+        claim = f"the program had not finished after {counted(now.time, self.unit)}; it was here"
         hint = (
             f"it ends {counted(more, self.unit)} later" if finished else "look for a loop that does not end"
         )

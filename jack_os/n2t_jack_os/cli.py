@@ -7,10 +7,9 @@ from n2t_shared.command_line import new_parser, run_command
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import files_in, folder_name, write_whole
 from n2t_shared.source import stem_of
-from n2t_shared.vm.linker import OS_CLASSES
+from n2t_shared.vm.linker import OS_CLASSES, TESTED_CLASSES
 
 CLASSES = os.path.join(os.path.dirname(__file__), "classes")
-TEST_SUFFIXES = ("Test", "Diag")  # project 12 names its scripts MathTest, MemoryDiag and so on
 
 EXAMPLES = """\
   JackOS Pong             add the .vm files that another translator or emulator needs
@@ -45,7 +44,7 @@ def _copy_missing(options: Namespace, report: Report) -> None:
         if f"{name.lower()}.jack" in present:
             if not options.source:
                 report.warning(f"{name}.jack has not been compiled", hint=f"run: JackCompiler {folder}")
-        elif any(name + suffix in tests for suffix in TEST_SUFFIXES):
+        elif name in map(TESTED_CLASSES.get, tests):
             report.warning(
                 f"{name} is the class under test, so it was not copied",
                 hint=f"put your {name}.jack in {folder} and compile it",

@@ -20,7 +20,7 @@ from n2t_shared.hack import FRAME_SIZE, HEAP, LCL, SIGN_BIT, STACK
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source, Span
 from n2t_shared.source_map import SourceMaps, map_of
-from n2t_shared.vm.commands import Command, Function, VMFile
+from n2t_shared.vm.commands import Command, Function, VMFile, static_indexes
 from n2t_shared.vm.parser import parse
 from n2t_shared.vm.symbols import escaped, static_symbol
 
@@ -170,7 +170,7 @@ class VMCode(Code):
         self.statics = {
             (scope.file.name, index): scope.first_static + index
             for scope in layout.scopes
-            for index in _static_indexes([scope.function])
+            for index in static_indexes([scope.function])
         }
 
     def resolved(self, pc: int) -> int:
@@ -201,7 +201,7 @@ class HackCode(Code):
         self.statics = {
             (file.name, index): self.variables[symbol]
             for file in (self.files if self.has_frames else ())
-            for index in _static_indexes(file.functions)
+            for index in static_indexes(file.functions)
             if (symbol := static_symbol(file.name, index)) in self.variables
         }
 
@@ -235,8 +235,3 @@ def _places(files: Iterable[VMFile]) -> Iterator[VMPlace]:
     for file in files:
         for function in file.functions:
             yield from (VMPlace(file, function, number) for number in range(len(function.commands)))
-
-
-def _static_indexes(functions: Iterable[Function]) -> set[int]:
-    commands = (command for function in functions for command in function.commands)
-    return {c.number for c in commands if c.name == "static" and c.op in ("push", "pop")}

@@ -11,7 +11,6 @@ from contextlib import contextmanager, suppress
 from n2t_cpu_emulator.debug.code import Code, code_of, loaded_in
 from n2t_cpu_emulator.emulator import Emulator
 from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap
-from n2t_cpu_emulator.engine.path import KEY_WATCH
 
 LAG = 500_000_000  # cycles; a halt is seen long before
 
@@ -49,7 +48,7 @@ class Follower(ABC):
         leader, machine = self.leader, self.machine
         if leader.state() != self.left_at:
             self._catch_up(leader.time)
-            machine.pc, machine.memory[:KEY_WATCH] = leader.pc, leader.memory[:KEY_WATCH]
+            machine.restore(leader.snapshot()._replace(time=machine.time))
         try:
             yield
         finally:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
-from n2t_cpu_emulator.engine.path import CELL_COUNT, KEY_WATCH, WATCH, Path
+from n2t_cpu_emulator.engine.path import CELL_COUNT, WATCH, Path
 from n2t_cpu_emulator.engine.watch import Wrapped
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, Value
@@ -131,6 +131,6 @@ class ProbedEngine(Engine):
 
 def copy_state(source: Engine, target: Engine) -> None:
     """If the two are alike already, the target keeps what it has learnt about idling."""
-    if (source.time, source.state()) != (target.time, target.state()):
-        target.time, target.pc, target.memory[:KEY_WATCH] = source.time, source.pc, source.memory[:KEY_WATCH]
+    if (snapshot := source.snapshot()) != target.snapshot():
+        target.restore(snapshot)
         target.disturb()

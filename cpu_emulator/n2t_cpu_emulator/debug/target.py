@@ -12,8 +12,7 @@ from n2t_cpu_emulator.debug.probes import FIRST_SLOT, PC, ProbedEngine, copy_sta
 from n2t_cpu_emulator.debug.scope import MachineScope, ProgramScope, fields_of
 from n2t_cpu_emulator.debug.strings import Strings, character
 from n2t_cpu_emulator.emulator import Emulator
-from n2t_cpu_emulator.engine.path import KEY_WATCH
-from n2t_cpu_emulator.vm.faults import ERROR_FUNCTION, sys_error
+from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
 from n2t_shared.debugger.target import Frame, Location, Pane, Restore, Scope, Stride, Target
@@ -21,6 +20,7 @@ from n2t_shared.debugger.terms import ALWAYS, At, Named, Number, Term, Value, ev
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, WORD_MASK, signed
 from n2t_shared.source import Source
+from n2t_shared.vm.linker import ERROR_FUNCTION
 
 KEPT_ENGINES = 8  # each has compiled code for one set of stops
 LONGEST_ROUTINE = 200  # instructions of a translator's shared call or return
@@ -55,18 +55,13 @@ class ProgramTarget(Target):
 
     def save(self) -> Restore:
         emulator, engine = self.emulator, self.emulator.engine
-        attributes, program, time, (pc, memory) = (
-            vars(emulator).copy(),
-            engine.program,
-            engine.time,
-            engine.state(),
-        )
+        attributes, program, snapshot = vars(emulator).copy(), engine.program, engine.snapshot()
 
         def restore() -> None:
             vars(emulator).update(attributes)
             if engine.program is not program:
                 engine.use(program)
-            engine.time, engine.pc, engine.memory[:KEY_WATCH] = time, pc, memoryview(memory).cast("H")
+            engine.restore(snapshot)
             engine.disturb()
 
         return restore
@@ -114,7 +109,8 @@ class ProgramTarget(Target):
         error_code = signed(self.memory[self.memory[calls[depth].pointers[1]] % HEAP])
         claim, hint = sys_error(error_code, "".join(names[depth + 1 : depth + 2]))
         frames = self.frames(self.levels[0])[depth + 1 :]
-        return Diagnostic(claim, next((frame.place for frame in frames if frame.is_own), None), hint)
+        place = next((frame.place for frame in frames if frame.is_own), None)
+        return Diagnostic(f"the program {claim}", place, hint)
 
     def settle(self, move: Callable[[], object]) -> None:
         for _ in range(LONGEST_ROUTINE if self.code.has_frames else 0):

@@ -10,7 +10,6 @@ from n2t_cpu_emulator.debug.code import TOP_LEVEL, HackCode, VMCode
 from n2t_cpu_emulator.debug.differences import Differences
 from n2t_cpu_emulator.debug.lockstep import Event, Side
 from n2t_cpu_emulator.engine.dispatcher import Dispatcher
-from n2t_cpu_emulator.engine.path import KEY_WATCH
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -101,17 +100,17 @@ class _Comparison:
         if self.source.statics and not self.statics:
             report.warning("no static has the book's name, File.i, so the statics are not compared")
         self.differences = Differences(self.source, self.vm, self.hack, self.statics)
-        self.last_time, self.last_meeting = 0, self.vm.engine.state()
+        self.last_meeting = self.vm.engine.snapshot()
 
     def run(self) -> str:
         self._start()
         engine, meetings, landmark = self.vm.engine, 0, None
         while engine.time < self.bound if self.bound is not None else meetings < MOST_MEETINGS:
-            self.last_time, self.last_meeting = engine.time, engine.state()
+            self.last_meeting = engine.snapshot()
             event = self.vm.advance(LONGEST_STRETCH if self.bound is None else self.bound - engine.time)
             if event == "running":
                 break
-            self._follow(event, engine.time - self.last_time)
+            self._follow(event, engine.time - self.last_meeting.time)
             if event == "rest":
                 return self._verdict(meetings, "until it ends or waits for a key")
             meetings += 1
@@ -188,11 +187,8 @@ class _Comparison:
     def _replay(self, address: int | None) -> tuple[Span | None, Span | None]:
         """Since the last meeting: the last VM command to change an address, and the last of all."""
         machine = Dispatcher(self.source.program, self.vm.emulator.tuning)
-        machine.pc, machine.memory[:KEY_WATCH] = (
-            self.last_meeting[0],
-            memoryview(self.last_meeting[1]).cast("H"),
-        )
-        steps = self.vm.engine.time - self.last_time
+        machine.restore(self.last_meeting._replace(time=0))
+        steps = self.vm.engine.time - self.last_meeting.time
         machine.run(max(0, steps - MOST_REPLAYED_STEPS))
         writer = last = None
         while machine.time < steps:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.native_tier import NativeTier
-from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES
+from n2t_cpu_emulator.engine.path import KEY_WATCH, LOWEST_ADDRESSES
 from n2t_cpu_emulator.engine.steps import Steps
 from n2t_cpu_emulator.engine.tracer import Frame, Profile, Trace, Tracer, frame_in
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
@@ -25,6 +25,12 @@ class Tuning(NamedTuple):
 
     hot: int = 32 * ARRIVAL_HEAT  # the heat at which an entry gets a trace
     native: bool | None = None  # True: at once; False: never; None: when it pays
+
+
+class Snapshot(NamedTuple):
+    time: int
+    pc: int
+    memory: bytes  # RAM and the registers
 
 
 class Trap(Exception):
@@ -68,6 +74,16 @@ class Dispatcher:
             for table in (self.steps, self.heat, self.jump_heats):
                 table.pop(pc, None)
             self.profile.visits[pc] = self.profile.jumps[pc] = self.memory[LOWEST_ADDRESSES + pc] = 0
+
+    def state(self) -> tuple[int, bytes]:
+        return self.pc, self.memory[:KEY_WATCH].tobytes()
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.time, *self.state())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.time, self.pc = snapshot.time, snapshot.pc
+        self.memory[:KEY_WATCH] = memoryview(snapshot.memory).cast("H")
 
     def step(self) -> None:
         """One instruction, unobserved. It may cost no cycle."""

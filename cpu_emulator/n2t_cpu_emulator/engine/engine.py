@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap, Tuning
+from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Snapshot, Trap, Tuning
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import KEY_READ, KEY_WATCH
 from n2t_shared.hack import WORD_MASK
@@ -14,12 +14,6 @@ SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between
 SHORTEST_PROBE, LAST_PROBE, LONGEST_PROBE = 48, 256, 1 << 13  # instructions
 KEY_PROBE_RARITY, MOST_KEY_READS = 32, 8
 PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to 2% of the time
-
-
-class Snapshot(NamedTuple):
-    time: int
-    pc: int
-    memory: bytes
 
 
 class Idling(NamedTuple):
@@ -51,13 +45,10 @@ class Engine(Dispatcher):
         self.idling = None
         self.history.clear()
 
-    def state(self) -> tuple[int, bytes]:
-        return self.pc, self.memory[:KEY_WATCH].tobytes()
-
     def advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
         end = self.time + cycles
         if stop_when_idle and not self.history:
-            self.history[-1] = Snapshot(self.time, *self.state())
+            self.history[-1] = self.snapshot()
         self.memory[KEY_WATCH] = WORD_MASK if stop_at_key_read else 0
         # Probes go by the wall clock, but a verdict must not: such a request always ends in one.
         last_probe = end - LAST_PROBE if stop_when_idle and cycles > LAST_PROBE else end
@@ -113,7 +104,7 @@ class Engine(Dispatcher):
 
     def _probe(self, end: int, rarity: int) -> None:
         """Step a little way, to see whether the whole state comes round again."""
-        start = self.history[rarity] = Snapshot(self.time, *self.state())
+        start = self.history[rarity] = self.snapshot()
         watching, self.memory[KEY_WATCH] = self.memory[KEY_WATCH], WORD_MASK
         while self.time < end:
             try:
@@ -146,31 +137,27 @@ class Engine(Dispatcher):
             if first and self.state() == first[1:]:
                 self.idling = Idling(self.time - first.time, "waiting")
                 return
-            first = first or Snapshot(self.time, *self.state())
+            first = first or self.snapshot()
             self.step()
 
     def _rewind_to_halt(self, period: int) -> None:
         """Go back to the halt loop's first cycle, so that the time does not depend on when it was seen."""
 
-        def restore(snapshot: Snapshot) -> None:
-            self.time, self.pc = snapshot.time, snapshot.pc
-            self.memory[:KEY_WATCH] = memoryview(snapshot.memory).cast("H")
-
         def has_halted(snapshot: Snapshot) -> bool:
-            restore(snapshot)
+            self.restore(snapshot)
             self.run(period)
             return self.state() == snapshot[1:]
 
         self.memory[KEY_WATCH] = 0
-        halted = Snapshot(self.time, *self.state())
+        halted = self.snapshot()
         for running in sorted(self.history.values(), reverse=True):
             if not has_halted(running):
                 while halted.time - running.time > 1:
-                    restore(running)
+                    self.restore(running)
                     self.run(min(LONGEST_SLICE, (halted.time - running.time) // 2))
-                    middle = Snapshot(self.time, *self.state())
+                    middle = self.snapshot()
                     running, halted = (running, middle) if has_halted(middle) else (middle, halted)
                 break
             halted = running
-        restore(halted)
+        self.restore(halted)
         self.history.clear()

@@ -9,7 +9,7 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.files import files_in, with_extension
 from n2t_shared.source import Source, read_source, stem_of
 from n2t_shared.symbol_files import Class, Variable
-from n2t_shared.vm.commands import Function
+from n2t_shared.vm.commands import Function, static_count
 from n2t_shared.vm.linker import OS_CLASSES, add_functions, calls, supplied_class
 from n2t_shared.vm.parser import parse
 
@@ -71,11 +71,9 @@ def from_vm_files(paths: Iterable[str], known: dict[str, Class], report: Report)
 def _class_of_code(source: Source, functions: list[Function], known: dict[str, Class]) -> Class:
     """VM code has no types, and no names for its variables. An OS class is taken to follow the book."""
     book = known.get(source.stem, NO_MEMBERS) if source.stem in OS_CLASSES else NO_MEMBERS
-    commands = [command for function in functions for command in function.commands]
-    numbers = {number for op, name, number, _ in commands if op in ("push", "pop") and name == "static"}
     names = [function.name.partition(".")[2] for function in functions]
     return Class(
-        [Variable("static", "int", str(number), number) for number in range(max(numbers, default=-1) + 1)],
+        [Variable("static", "int", str(number), number) for number in range(static_count(functions))],
         {name: book.subroutines.get(name) for name in names},
     )
 

@@ -7,14 +7,14 @@ from n2t_cpu_emulator.engine.path import A_REGISTER
 from n2t_cpu_emulator.hack.instructions import BAD_ADDRESS
 from n2t_cpu_emulator.shell.dictionary import Dictionary
 from n2t_cpu_emulator.shell.guarded_program import STACK_OVERFLOW
-from n2t_cpu_emulator.shell.machine import ERROR_FUNCTION, Ending, Frame, Machine
+from n2t_cpu_emulator.shell.machine import Ending, Frame, Machine
 from n2t_cpu_emulator.shell.stages import HOME
 from n2t_cpu_emulator.vm.call_stack import MOST_LINES
-from n2t_cpu_emulator.vm.faults import OS_ERRORS, OS_HINTS
+from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import HEAP, KBD, STATIC, signed
 from n2t_shared.symbol_files import ENTRY
-from n2t_shared.vm.linker import OS_CLASSES
+from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
 
 HALT_FUNCTION = "Sys.halt"
 HEAP_IS_FULL = 6
@@ -50,11 +50,11 @@ def short_name(name: str) -> str:
 
 
 def _sys_error(code: int, callers: list[Frame]) -> Explanation:
-    claim = f"stopped with {ERROR_FUNCTION}({code})"
-    if code not in OS_ERRORS or not callers or callers[0].word.file not in OS_CLASSES:
-        return Explanation(Diagnostic(claim, notes=_described(callers)))  # the code is the user's own
-    diagnostic = Diagnostic(f"{claim}: {OS_ERRORS[code]}", None, OS_HINTS.get(code), _described(callers))
-    return Explanation(diagnostic, code == HEAP_IS_FULL)
+    claim, hint = sys_error(code, callers[0].name if callers else "")
+    diagnostic = Diagnostic(claim, None, hint, _described(callers))
+    return Explanation(
+        diagnostic, code == HEAP_IS_FULL and bool(callers) and callers[0].word.file in OS_CLASSES
+    )
 
 
 def _words(ending: Ending, machine: Machine, cycles: int) -> tuple[str, str | None]:

@@ -15,9 +15,8 @@ from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, ROM_SIZE, SP, STACK
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.simulator import Context
-from n2t_shared.vm.linker import OS_CLASSES
+from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
 
-ERROR_FUNCTION = "Sys.error"
 SLICE_SECONDS = 0.02  # between looks at Ctrl-C
 SHORTEST_SLICE, LONGEST_SLICE = 20_000, 40_000_000
 LONGEST_OS_CALL = 20_000_000  # cycles

@@ -1,12 +1,11 @@
 """The window: it shows the screen while the prompt waits, and is the keyboard while an entry runs."""
 
-from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from n2t_cpu_emulator.shell.machine import Ending, Machine, Trapped
 from n2t_shared.simulation.keyboard import Stroke
 from n2t_shared.simulation.live_run import Display, Event, LiveRun
-from n2t_shared.simulation.options import FULL_SPEED, add_run_options, run_options
+from n2t_shared.simulation.options import FULL_SPEED
 
 
 class Viewer:
@@ -14,9 +13,7 @@ class Viewer:
         self.machine = machine
         self.window: Display | None = None
         self.is_due = False  # it is to open at the next refresh, so that the first prompt need not wait
-        parser = ArgumentParser()
-        add_run_options(parser, Machine, builtin_help=None)
-        self.options = run_options(parser.parse_args([]))._replace(speed=speed)
+        self.speed = speed
         self.full_speed = speed == FULL_SPEED
         self.live: LiveRun | None = None
 
@@ -42,7 +39,7 @@ class Viewer:
         self.draw(self.machine.screen(), "full speed" if self.full_speed else "")
 
     def run(self, bound: int | None, keys: Sequence[Stroke]) -> Ending:
-        self.live = live = LiveRun(self.machine, self, self.options._replace(keys=list(keys)))
+        self.live = live = LiveRun(self.machine, self, self.speed, keys)
         live.full_speed = self.full_speed
         try:
             reached_bound = live.run(bound)

@@ -15,12 +15,10 @@ from n2t_shared.hack import ARG, FRAME_SIZE, KBD, LCL, NOMINAL_VM_RATE, SP, STAC
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.commands import SEGMENT_POINTERS
-from n2t_shared.vm.linker import BOOT, MAIN, OS_CLASSES, link
+from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
 
 if TYPE_CHECKING:
     from n2t_shared.batch.submission import Submission
-
-TEST_SUFFIXES = ("Test", "Diag")  # project 12's scripts are named for the class that they test
 
 
 class VMEmulator(Emulator):
@@ -48,8 +46,7 @@ class VMEmulator(Emulator):
         return solution(path, self._under_test(), submission, clean_up)
 
     def _under_test(self) -> str | None:
-        stem = stem_of(self.context.script or "")
-        return next((name for name in OS_CLASSES for suffix in TEST_SUFFIXES if stem == name + suffix), None)
+        return TESTED_CLASSES.get(stem_of(self.context.script or ""))
 
     def load(self, path: str, span: Span | None) -> None:
         report, builtin, script = self.context.report, self.context.builtin, self.context.script

@@ -7,9 +7,8 @@ from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, signed
 from n2t_shared.source_map import SourceMaps
 from n2t_shared.vm.commands import SEGMENT_POINTERS, class_of
-from n2t_shared.vm.linker import OS_CLASSES
+from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
 
-ERROR_FUNCTION = "Sys.error"
 OS_ERRORS = {
     1: "Sys.wait was given a negative time",
     2: "an array's size must be positive",
@@ -48,15 +47,14 @@ def explain_sys_error(layout: Layout, memory: memoryview, pc: int) -> Diagnostic
         return None
     code = signed(memory[calls[depths[-1]].arguments])
     callers = calls[depths[-1] + 1 :] or calls
-    return _diagnostic(*sys_error(code, callers[0].scope.function.name), callers)
+    claim, hint = sys_error(code, callers[0].scope.function.name)
+    return _diagnostic(f"the program {claim}", hint, callers)
 
 
 def sys_error(code: int, caller: str) -> tuple[str, str | None]:
     """A claim and a hint. A program's own call of Sys.error may mean anything by its code."""
     is_os_code = code in OS_ERRORS and class_of(caller) in OS_CLASSES
-    claim = f"the program stopped with {ERROR_FUNCTION}({code})" + (
-        f": {OS_ERRORS[code]}" if is_os_code else ""
-    )
+    claim = f"stopped with {ERROR_FUNCTION}({code})" + (f": {OS_ERRORS[code]}" if is_os_code else "")
     return claim, OS_HINTS.get(code) if is_os_code else None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError, counted
 from n2t_shared.hack import STACK, STATIC, WORD_MASK
-from n2t_shared.vm.commands import Command, Function, Program, VMFile
+from n2t_shared.vm.commands import Command, Function, Program, VMFile, static_count
 from n2t_shared.vm.linker import BOOT
 
 
@@ -31,7 +31,7 @@ class Layout:
         self.program = program
         self.commands: list[Command] = []
         self.scopes: list[Scope] = []
-        statics = {file.source.path: _static_count(file) for file in program.files}
+        statics = {file.source.path: static_count(file.functions) for file in program.files}
         first_static = STATIC
         for file in program.files:
             for function in file.functions:
@@ -73,11 +73,6 @@ class Layout:
     def before(self, pc: int) -> int:
         """The command that falls through to a pc."""
         return self.scope(pc).end - 1 if pc > self.end else pc - 1
-
-
-def _static_count(file: VMFile) -> int:
-    commands = (command for function in file.functions for command in function.commands)
-    return 1 + max((c.number for c in commands if c.name == "static" and c.op in ("push", "pop")), default=-1)
 
 
 def _too_many(noun: str, by_file: dict[str, int], room: int, hint: str) -> SourceError:

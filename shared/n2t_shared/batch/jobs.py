@@ -120,7 +120,7 @@ def _run_watched(runner: Runner) -> str:
     display = open_display(runner.script.source.path, runner.options)
     assert display, "an option asked for it"
     with closing(display):
-        runner.watch = LiveRun(runner.simulator, display, runner.options._replace(keys=[])).run
+        runner.watch = LiveRun(runner.simulator, display, runner.options.speed).run
         return runner.run()
 
 

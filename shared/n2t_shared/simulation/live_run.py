@@ -2,10 +2,11 @@
 
 import time
 from collections import deque
+from collections.abc import Iterable
 from typing import Literal, Protocol
 
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.simulation.keyboard import Typist
+from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.options import FULL_SPEED, RunOptions
 from n2t_shared.simulation.simulator import Simulator, Status
 
@@ -44,13 +45,15 @@ def open_display(title: str, options: RunOptions) -> Display | None:
 
 
 class LiveRun:
-    def __init__(self, simulator: Simulator, display: Display, options: RunOptions) -> None:
+    def __init__(
+        self, simulator: Simulator, display: Display, speed: int | None, keys: Iterable[Stroke] = ()
+    ) -> None:
         self.simulator = simulator
         simulator.is_watched = True
         self.display = display
-        self.typist = Typist(simulator, options.keys)
-        self.rate = options.speed or simulator.nominal_rate
-        self.full_speed = options.speed == FULL_SPEED
+        self.typist = Typist(simulator, keys)
+        self.rate = speed or simulator.nominal_rate
+        self.full_speed = speed == FULL_SPEED
         self.paused = False
         self.status: Status = "running"
         self.typed: deque[int] = deque()  # changes of the keyboard that the program has yet to see

@@ -35,7 +35,7 @@ def _run(simulator: Simulator, title: str, options: RunOptions) -> Diagnostic | 
 
         if display := open_display(title, options):
             with closing(display):
-                LiveRun(simulator, display, options).run(options.cycles)
+                LiveRun(simulator, display, options.speed, options.keys).run(options.cycles)
             return None
     status = _run_headless(simulator, options)
     if options.cycles is not None or status == "halted":
