@@ -192,3 +192,15 @@ def test_the_courses_pong(tuning):
     for cycles in (333_333, 4_700_001, 77_777, 200_003):
         advance_both(machine, model, cycles)
         set_both(machine, model, 24576, 130)
+
+
+def test_a_guard_may_fail_after_its_trace_is_forgotten():
+    machine, model = pair(code("@16 A=M M=M+1 @0 0;JMP"), Tuning(native=False))
+    set_both(machine, model, 16, 3000)
+    advance_both(machine, model, 5000)
+    engine = machine.engine
+    [guard] = engine.tracer.hopes.guards
+    engine.forget({0})
+    for _ in range(10):
+        engine._guard_failed(guard)
+    advance_both(machine, model, 5000)

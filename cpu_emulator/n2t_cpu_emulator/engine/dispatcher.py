@@ -195,6 +195,7 @@ class Dispatcher:
     def _guard_failed(self, guard: Guard) -> None:
         """Once a guard has failed often, build its trace again with less hope."""
         guard.failures += 1
-        if guard.failures == TOLERATED_FAILURES:
+        # Machine code may still hold an older trace of an entry that has since been forgotten.
+        if guard.failures == TOLERATED_FAILURES and guard.entry in self.traces:
             self.tracer.hopes.lower(guard)
             self._trace(guard.entry, self.traces[guard.entry].frame)
