@@ -58,6 +58,6 @@ def test_the_heap_is_whole_wherever_an_entry_is_stopped(user):
         user.session.go_to(start)
         user.session.bound = bound
         assert f"still running after {bound:,} cycles" in user.fails(churn)
-        assert not [frame for frame in user.session.machine.frames() if frame.word.file == "Memory"]
+        assert not [call for call in user.session.machine.calls() if call.word.file == "Memory"]
         user.session.bound = 10**6
         user.types(largest)

@@ -12,11 +12,12 @@ from n2t_cpu_emulator.emulator import Emulator
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_cpu_emulator.hack.instructions import JMP, JUMP_BITS, HackProgram
+from n2t_cpu_emulator.vm.call_stack import Frame, frames_in
 from n2t_cpu_emulator.vm.emulator import VMEmulator
-from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS, VMProgram
+from n2t_cpu_emulator.vm.instructions import VMProgram
 from n2t_cpu_emulator.vm.layout import Layout
 from n2t_shared.diagnostics import Report
-from n2t_shared.hack import FRAME_SIZE, HEAP, LCL, SIGN_BIT, STACK
+from n2t_shared.hack import SIGN_BIT
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source, Span
 from n2t_shared.source_map import SourceMaps, map_of
@@ -39,9 +40,8 @@ class VMPlace(NamedTuple):
 
 
 class Call(NamedTuple):
-    pc: int
     place: VMPlace
-    pointers: tuple[int, ...]  # where its LCL, ARG, THIS and THAT are kept
+    frame: Frame
 
 
 class Code:
@@ -138,17 +138,13 @@ class Code:
 
     def calls(self, memory: memoryview, pc: int) -> Iterator[Call]:
         """The innermost first, as far as each frame is what a call of that function would have left."""
-        pointers: tuple[int, ...] = SAVED_POINTERS
-        place, above = self.vm_place(pc), HEAP
-        while place and self.has_frames:
-            yield Call(pc, place, pointers)
-            frame = memory[pointers[SAVED_POINTERS.index(LCL)]]
-            if not STACK + FRAME_SIZE <= frame < above or not 0 < memory[frame - FRAME_SIZE] <= self.size:
+        callee = None
+        for frame in frames_in(memory, pc) if self.has_frames else ():
+            place = self.vm_place(frame.pc)
+            if not place or (callee is not None and place.command[:2] != ("call", callee)):
                 return
-            pc, callee = memory[frame - FRAME_SIZE] - 1, place.function.name
-            place, above, pointers = self.vm_place(pc), frame, tuple(range(frame - len(pointers), frame))
-            if place and place.command[:2] != ("call", callee):
-                return
+            yield Call(place, frame)
+            callee = place.function.name
 
 
 class VMCode(Code):

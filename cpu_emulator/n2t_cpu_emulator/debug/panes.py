@@ -82,8 +82,8 @@ def _changed(target: "ProgramTarget", level: str) -> Rows:
 def _stack(target: "ProgramTarget", calls: list[Call], frame: int) -> Rows:
     """The call's working values, the top first."""
     memory, call = target.memory, calls[frame]
-    top = memory[calls[frame - 1].pointers[1]] if frame else memory[SP]
-    base = memory[call.pointers[0]] + call.place.function.local_count
+    top = calls[frame - 1].frame.arg if frame else memory[SP]
+    base = call.frame.lcl + call.place.function.local_count
     base = base if call.place.function.name and STACK <= base < HEAP else STACK
     addresses = range(min(top, HEAP) - 1, base - 1, -1)
     yield from ((f"RAM[{address}]", str(signed(memory[address]))) for address in addresses)
@@ -93,7 +93,7 @@ def _stack(target: "ProgramTarget", calls: list[Call], frame: int) -> Rows:
 
 def _segments(target: "ProgramTarget", call: Call) -> Rows:
     memory, function = target.memory, call.place.function
-    bases = dict(zip(SEGMENT_POINTERS, (memory[pointer] for pointer in call.pointers), strict=True))
+    bases = dict(zip(SEGMENT_POINTERS, (memory[pointer] for pointer in call.frame.pointers), strict=True))
     used = dict.fromkeys((*bases, "temp"), 0)
     for op, name, number, _ in function.commands:
         if op in ("push", "pop") and name in used:

@@ -1,13 +1,13 @@
 """Compiles the debugger's stops into a program, so that they are watched at full speed."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import CELL_COUNT, WATCH, Path
-from n2t_cpu_emulator.engine.watch import Wrapped
+from n2t_cpu_emulator.engine.watch import Condition, Watched, WatchedShape
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, Value
 from n2t_shared.debugger.stops import Change, MachineStop, Paused, Write
@@ -22,62 +22,58 @@ PC = "PC"
 Cells = tuple[tuple[str, int], ...]  # what the other names in a term stand for
 
 
-class Shape(NamedTuple):
-    inner: Hashable
-    stops: tuple[MachineStop, ...]  # with all that the pc decides folded away
+class Probe(NamedTuple):
+    """A stop as a condition, which holds before the first instruction after it."""
+
+    stop: MachineStop
+    slot: int
     cells: Cells
 
+    def at(self, pc: int) -> "Probe":
+        """With all that the pc decides folded away."""
+        stop = self.stop
+        return self if isinstance(stop, Write) else self._replace(stop=type(stop)(_at(stop.term, pc)))
 
-class Probed(Wrapped[Shape]):
-    """Traps with WATCH before the first instruction after a stop."""
+    def lower(self, path: Path, pc: Value) -> Value:
+        def read(leaf: Cell | Named) -> Value:
+            if isinstance(leaf, Cell):
+                return _load_safely(path, lower(leaf.address, path, read))
+            return pc if leaf.name == PC else path.cell(dict(self.cells)[leaf.name])
 
+        if isinstance(self.stop, Write):
+            return path.compare("ne", path.cell(self.slot), FALSE)
+        word = lower(self.stop.term, path, read)
+        return path.compare("ne", word, path.cell(self.slot) if isinstance(self.stop, Change) else FALSE)
+
+
+class Probed(Watched):
     def __init__(self, program: InstructionSet[Any], stops: Sequence[MachineStop], cells: Cells) -> None:
-        super().__init__(program)
-        self.stops = stops
-        self.cells = cells
+        self.probes = tuple(Probe(stop, slot, cells) for slot, stop in enumerate(stops, FIRST_SLOT))
+        super().__init__(program, self.probes)
         self.cell_count = FIRST_SLOT + len(stops)
-        self.decoded: dict[int, tuple[Shape, int]] = {}
+        self.folded: dict[int, tuple[Probe, ...]] = {}
 
-    def decode(self, pc: int) -> tuple[Shape, int]:
-        if pc not in self.decoded:
-            inner, operand = self.program.decode(pc)
-            stops = (
-                stop if isinstance(stop, Write) else type(stop)(_at(stop.term, pc)) for stop in self.stops
-            )
-            self.decoded[pc] = Shape(inner, tuple(stops), self.cells), operand
-        return self.decoded[pc]
+    def conditions_at(self, pc: int) -> tuple[Condition, ...]:
+        if pc not in self.folded:
+            self.folded[pc] = tuple(probe.at(pc) for probe in self.probes)
+        return self.folded[pc]
 
-    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
-        for slot, stop in enumerate(shape.stops, FIRST_SLOT):
-            if isinstance(stop, Write):
-                seen = path.cell(slot), FALSE
-            elif isinstance(stop, Change):
-                seen = self._word(path, stop.term, pc), path.cell(slot)
-            elif stop.term != ZERO:
-                seen = self._word(path, stop.term, pc), FALSE
-            else:
-                continue
-            path.trap_if(path.compare("ne", *seen), WATCH)
+    def lower(self, path: Path, shape: WatchedShape, pc: Value, operand: Value) -> Flow:
         noting = _NotingPath(path)
-        flow = self.program.lower(cast(Path, noting), shape.inner, pc, operand)
-        for slot, stop in enumerate(shape.stops, FIRST_SLOT):
-            for address in noting.written if isinstance(stop, Write) else ():
-                _note_write(path, address, cast(Write, stop).addresses, slot)
+        flow = super().lower(cast(Path, noting), shape, pc, operand)
+        for stop, slot, _ in self.probes:
+            if isinstance(stop, Write):
+                for address in noting.written:
+                    _note_write(path, address, stop.addresses, slot)
         return flow
 
-    def _word(self, path: Path, term: Term, pc: Value) -> Value:
-        def read(leaf: Cell | Named) -> Value:
-            if isinstance(leaf, Named):
-                return pc if leaf.name == PC else path.cell(dict(self.cells)[leaf.name])
-            address = lower(leaf.address, path, read)
-            safe = path.node_of(
-                path.select(path.compare("below", address, constant(KBD + 1)), address, FALSE)
-            )
-            if safe[0]:
-                path.ranges.setdefault(safe[0], (0, KBD))
-            return path.load(safe)
 
-        return lower(term, path, read)
+def _load_safely(path: Path, address: Value) -> Value:
+    """A bad pointer in a condition reads RAM[0]: only the program's own accesses may fault."""
+    safe = path.node_of(path.select(path.compare("below", address, constant(KBD + 1)), address, FALSE))
+    if safe[0]:
+        path.ranges.setdefault(safe[0], (0, KBD))
+    return path.load(safe)
 
 
 def _at(term: Term, pc: int) -> Term:

@@ -149,7 +149,7 @@ class ProgramScope(MachineScope):
 
         def is_in_progress() -> bool:
             calls = target.calls()
-            frames = ((call.place.function, Number(target.peek(call.pointers[0]))) for call in calls)
+            frames = ((call.place.function, Number(call.frame.lcl)) for call in calls)
             return not calls or any(function is place.function and at == frame for function, at in frames)
 
         return is_in_progress

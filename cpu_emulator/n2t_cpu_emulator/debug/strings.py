@@ -1,13 +1,15 @@
-"""Reads a String by calling its class's own methods on a copy of RAM, so that any OS's layout will do."""
+"""Reads a String in a VM of its own, with a copy of RAM, so that the run is not disturbed."""
 
 from functools import cached_property
 
 from n2t_cpu_emulator.debug.code import Code, VMCode
+from n2t_cpu_emulator.debug.values import string_text
 from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap, Tuning
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM
+from n2t_cpu_emulator.vm.call_stack import lay_first_frame
 from n2t_cpu_emulator.vm.layout import Layout
 from n2t_shared.diagnostics import InputError
-from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SCREEN, SP, STACK
+from n2t_shared.hack import HEAP, KBD, SCREEN, STACK
 from n2t_shared.vm.commands import Program
 
 MOST_CHARACTERS = 120
@@ -29,31 +31,22 @@ class Strings:
             return None
         try:
             code, machine = self._scratch
-            machine.memory[: KBD + 1] = memory[: KBD + 1]
-            for static, address in code.statics.items():
-                machine.memory[address] = (
-                    memory[self.code.statics[static]] if static in self.code.statics else 0
-                )
-            length = self._call("String.length", string)
-            codes = [self._call("String.charAt", string, at) for at in range(min(length, MOST_CHARACTERS))]
-        except (InputError, LookupError):
-            return None
-        return '"' + "".join(map(character, codes)) + '"' + "..." * (length > MOST_CHARACTERS)
+        except InputError:
+            return None  # the program is too large for the VM
+        machine.memory[: KBD + 1] = memory[: KBD + 1]
+        for static, address in code.statics.items():
+            machine.memory[address] = memory[self.code.statics[static]] if static in self.code.statics else 0
+        return string_text(string, self._call, MOST_CHARACTERS)
 
-    def _call(self, function: str, *arguments: int) -> int:
+    def _call(self, function: str, arguments: list[int]) -> int | None:
         code, machine = self._scratch
-        for address, word in enumerate((*arguments, code.size), STACK):
-            machine.memory[address] = word
-        machine.memory[ARG] = STACK
-        machine.memory[LCL] = machine.memory[SP] = STACK + len(arguments) + FRAME_SIZE
+        if function not in code.entries:
+            return None
+        lay_first_frame(machine.memory, code.size, arguments)
         machine.pc = code.entries[function]
         try:
             machine.run(MOST_STEPS)
         except Trap as trap:
             if trap.reason == END_OF_PROGRAM:
                 return machine.memory[STACK]
-        raise LookupError(function)
-
-
-def character(code: int) -> str:
-    return chr(code) if " " <= chr(code) <= "~" else f"\\{code}"
+        return None

@@ -10,15 +10,17 @@ from n2t_cpu_emulator.debug.code import ASM, JACK, VM, Call, Code, HackCode, cod
 from n2t_cpu_emulator.debug.panes import panes_of
 from n2t_cpu_emulator.debug.probes import FIRST_SLOT, PC, ProbedEngine, copy_state
 from n2t_cpu_emulator.debug.scope import MachineScope, ProgramScope, fields_of
-from n2t_cpu_emulator.debug.strings import Strings, character
+from n2t_cpu_emulator.debug.strings import Strings
+from n2t_cpu_emulator.debug.values import primitive_text
 from n2t_cpu_emulator.emulator import Emulator
+from n2t_cpu_emulator.vm.call_stack import depth_of_sys_error
 from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
 from n2t_shared.debugger.target import Frame, Location, Pane, Restore, Scope, Stride, Target
 from n2t_shared.debugger.terms import ALWAYS, At, Named, Number, Term, Value, evaluate, leaves
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
-from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, WORD_MASK, signed
+from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, signed
 from n2t_shared.source import Source
 from n2t_shared.vm.linker import ERROR_FUNCTION
 
@@ -34,12 +36,12 @@ class ProgramTarget(Target):
         self.writes: dict[Write, int] = {}
         self._loaded: object = None
         self._probed = lru_cache(KEPT_ENGINES)(ProbedEngine)
+        self._strings_of = lru_cache(1)(Strings)
 
     @property
     def code(self) -> Code:
         if self._loaded is not (loaded := loaded_in(self.emulator)):
             self._loaded, self._code = loaded, code_of(self.emulator)
-            self._strings = Strings(self._code)
         return self._code
 
     @property
@@ -103,10 +105,9 @@ class ProgramTarget(Target):
     def failure(self) -> Diagnostic | None:
         calls = self.calls()
         names = [call.place.function.name for call in calls]
-        if ERROR_FUNCTION not in names:
+        if (depth := depth_of_sys_error(names)) is None:
             return None
-        depth = len(names) - 1 - names[::-1].index(ERROR_FUNCTION)
-        error_code = signed(self.memory[self.memory[calls[depth].pointers[1]] % HEAP])
+        error_code = signed(self.memory[calls[depth].frame.arg % HEAP])
         claim, hint = sys_error(error_code, "".join(names[depth + 1 : depth + 2]))
         frames = self.frames(self.levels[0])[depth + 1 :]
         place = next((frame.place for frame in frames if frame.is_own), None)
@@ -145,7 +146,7 @@ class ProgramTarget(Target):
     def scope(self, frame: int) -> ProgramScope:
         calls = self.calls()
         if frame < len(calls):
-            return ProgramScope(self, calls[frame].place, calls[frame].pointers, fixed=True)
+            return ProgramScope(self, calls[frame].place, calls[frame].frame.pointers, fixed=True)
         return ProgramScope(self, self.code.vm_place(self.pc), SAVED_POINTERS, fixed=True)
 
     def script_scope(self) -> Scope:
@@ -162,14 +163,11 @@ class ProgramTarget(Target):
         return f"{brief} {{{', '.join(shown)}}}"
 
     def _brief(self, word: int, kind: str) -> str:
-        if kind == "boolean" and word in (0, WORD_MASK):
-            return "true" if word else "false"
-        if kind == "char" and len(character(word)) == 1:
-            return f"{word} '{character(word)}'"
-        if kind in ("int", "boolean", "char"):
-            return str(signed(word))
-        text = self.code and self._strings.text(self.memory, word) if kind == "String" else None
-        return f"{text} @{word}" if text else f"@{signed(word)}" if word else "null"
+        if text := primitive_text(word, kind):
+            return text
+        if kind == "String" and (text := self._strings_of(self.code).text(self.memory, word)):
+            return f"{text} @{word}"
+        return f"@{signed(word)}" if word else "null"
 
     def equals(self, name: str, text: str) -> Term:
         if name == "currentFunction" and ASM not in self.levels:
@@ -184,12 +182,12 @@ class ProgramTarget(Target):
         code = self.code
         return [
             Frame(code.function_at(pc), code.nearest_place(pc, level), bool(code.place(pc, level)))
-            for pc in [call.pc for call in self.calls()] or [self.pc]
+            for pc in [call.frame.pc for call in self.calls()] or [self.pc]
         ]
 
     def goal(self, stride: Stride, level: str, frame: int, backwards: bool) -> MachineStop | None:
         code, calls = self.code, self.calls()
-        lcl = self.memory[calls[frame].pointers[0] if frame < len(calls) else LCL]
+        lcl = calls[frame].frame.lcl if frame < len(calls) else self.memory[LCL]
         if stride == "finish":
             if calls and frame == len(calls) - 1:
                 raise SourceError(f"{self.frames(level)[frame].name} has no caller to go back to")

@@ -4,7 +4,7 @@ The condition is compiled in before every instruction, and folds away where noth
 """
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet, Shape
 from n2t_cpu_emulator.engine.path import WATCH, Path
@@ -22,32 +22,38 @@ _COMPARISONS = {
 }
 
 
+class Condition(Hashable, Protocol):
+    def lower(self, path: Path, pc: Value) -> Value:
+        """A value that is not 0 where the condition holds."""
+
+
 class Operand(NamedTuple):
     kind: str  # cell, number or pc
     number: int = 0
 
     def lower(self, path: Path, pc: Value) -> Value:
-        return (
-            path.cell(self.number)
-            if self.kind == "cell"
-            else pc
-            if self.kind == "pc"
-            else constant(self.number)
-        )
+        if self.kind == "cell":
+            return path.cell(self.number)
+        return pc if self.kind == "pc" else constant(self.number)
 
 
-class Condition(NamedTuple):
-    op: str  # one of the IR's comparisons
+class Comparison(NamedTuple):
+    """The condition of a script's `while`."""
+
+    op: str  # one of the IR's
     left: Operand
     right: Operand
 
-    def opposite(self) -> "Condition":
+    def opposite(self) -> "Comparison":
         return self._replace(op=OPPOSITES[self.op])
 
+    def lower(self, path: Path, pc: Value) -> Value:
+        return path.compare(self.op, self.left.lower(path, pc), self.right.lower(path, pc))
 
-def script_condition(left: Operand, op: str, right: Operand) -> Condition:
+
+def script_condition(left: Operand, op: str, right: Operand) -> Comparison:
     name, swapped = _COMPARISONS[op]
-    return Condition(name, right, left) if swapped else Condition(name, left, right)
+    return Comparison(name, right, left) if swapped else Comparison(name, left, right)
 
 
 class Wrapped(InstructionSet[Shape]):
@@ -79,11 +85,15 @@ class Watched(Wrapped[WatchedShape]):
         super().__init__(program)
         self.conditions = conditions
 
+    def conditions_at(self, pc: int) -> tuple[Condition, ...]:
+        return self.conditions
+
     def decode(self, pc: int) -> tuple[WatchedShape, int]:
         shape, operand = self.program.decode(pc)
-        return (shape, self.conditions), operand
+        return (shape, self.conditions_at(pc)), operand
 
     def lower(self, path: Path, shape: WatchedShape, pc: Value, operand: Value) -> Flow:
-        for op, left, right in shape[1]:
-            path.trap_if(path.compare(op, left.lower(path, pc), right.lower(path, pc)), WATCH)
-        return self.program.lower(path, shape[0], pc, operand)
+        inner, conditions = shape
+        for condition in conditions:
+            path.trap_if(condition.lower(path, pc), WATCH)
+        return self.program.lower(path, inner, pc, operand)

@@ -4,8 +4,7 @@ import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 from io import TextIOWrapper
@@ -18,6 +17,7 @@ from n2t_cpu_emulator.shell.session import Session
 from n2t_cpu_emulator.shell.stages import Stages
 from n2t_shared import VERSION
 from n2t_shared.command_line import FAILED, INTERRUPTED, new_parser, run_command
+from n2t_shared.debugger.interrupts import flagging_ctrl_c
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import has_extension
 from n2t_shared.simulation.options import parse_positive, parse_speed
@@ -67,7 +67,7 @@ def _run(arguments: Namespace, report: Report) -> int:
             viewer.is_due = is_interactive and not arguments.headless and may_have_display()
             if not is_interactive:
                 return _read_pipe(shell)
-            with _interruptible(shell.session.machine):  # no stray Ctrl-C may cost the session
+            with flagging_ctrl_c(shell.session.machine):  # no stray Ctrl-C may cost the session
                 return _converse(shell)
 
 
@@ -86,9 +86,9 @@ def _read_pipe(shell: Shell) -> int:
     if isinstance(sys.stdin, TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
     for entry in entries(line.removesuffix("\n") for line in sys.stdin):
-        with _interruptible(shell.session.machine):
+        with flagging_ctrl_c(shell.session.machine):
             shell.take("stdin", entry)
-        if shell.session.machine.interrupted:
+        if shell.session.machine.is_interrupted:
             return INTERRUPTED
         if shell.has_quit:
             break
@@ -104,7 +104,7 @@ def _converse(shell: Shell) -> int:
     while not shell.has_quit:
         try:
             text, screen = read(), session.machine.screen()
-            with _interruptible(session.machine):
+            with flagging_ctrl_c(session.machine):
                 shell.attempt(partial(shell.take_all, "entry", list(entries(text.split("\n")))))
         except KeyboardInterrupt:
             continue
@@ -114,18 +114,3 @@ def _converse(shell: Shell) -> int:
             print("(that drew on the Hack screen, which :screen shows)")
             knows_of_screen = True
     return 0
-
-
-@contextmanager
-def _interruptible(machine: Machine) -> Iterator[None]:
-    """Ctrl-C only raises a flag, so that it can never leave the engine or a stage in mid-change."""
-
-    def interrupt(*_: object) -> None:
-        machine.interrupted = True
-
-    machine.interrupted = False
-    usual = signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)

@@ -96,7 +96,7 @@ class Shell:
     def take_all(self, path: str, found: list[Entry]) -> None:
         """As far as the first that fails: those after it may depend on it."""
         for entry, following in pairwise([*found, None]):
-            went_well = entry and self.take(path, entry) and not self.session.machine.interrupted
+            went_well = entry and self.take(path, entry) and not self.session.machine.is_interrupted
             if self.has_quit:
                 return
             if following and not went_well:

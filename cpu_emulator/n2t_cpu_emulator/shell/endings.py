@@ -1,20 +1,18 @@
 """Puts into words why a call did not return."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from n2t_cpu_emulator.engine.path import A_REGISTER
 from n2t_cpu_emulator.hack.instructions import BAD_ADDRESS
 from n2t_cpu_emulator.shell.dictionary import Dictionary
 from n2t_cpu_emulator.shell.guarded_program import STACK_OVERFLOW
-from n2t_cpu_emulator.shell.machine import Ending, Frame, Machine
-from n2t_cpu_emulator.shell.stages import HOME
-from n2t_cpu_emulator.vm.call_stack import MOST_LINES
+from n2t_cpu_emulator.shell.machine import Call, Ending, Machine
+from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME
+from n2t_cpu_emulator.vm.call_stack import depth_of_sys_error, folded
 from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import HEAP, KBD, STATIC, signed
-from n2t_shared.symbol_files import ENTRY
-from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
+from n2t_shared.vm.linker import OS_CLASSES
 
 HALT_FUNCTION = "Sys.halt"
 HEAP_IS_FULL = 6
@@ -26,15 +24,14 @@ class Explanation(NamedTuple):
 
 
 def explain(ending: Ending, machine: Machine, cycles: int) -> Explanation:
-    frames = machine.frames()
-    names = [frame.name for frame in frames]
-    if ERROR_FUNCTION in names:
-        depth = len(names) - 1 - names[::-1].index(ERROR_FUNCTION)
-        return _sys_error(signed(machine.ram[frames[depth].arguments % HEAP]), frames[depth + 1 :])
+    calls = machine.calls()
+    names = [call.name for call in calls]
+    if (depth := depth_of_sys_error(names)) is not None:
+        return _sys_error(signed(machine.ram[calls[depth].frame.arg % HEAP]), calls[depth + 1 :])
     if ending == "halted" and HALT_FUNCTION in names:
         return Explanation(Diagnostic(f"the program has ended with {HALT_FUNCTION}", severity="warning"))
     claim, hint = _words(ending, machine, cycles)
-    return Explanation(Diagnostic(claim, None, hint, _described(frames)), ending == STACK_OVERFLOW)
+    return Explanation(Diagnostic(claim, None, hint, _described(calls)), ending == STACK_OVERFLOW)
 
 
 def why_trapped(dictionary: Dictionary, name: str) -> tuple[str, str | None]:
@@ -49,7 +46,7 @@ def short_name(name: str) -> str:
     return name.removeprefix(f"{HOME}.")
 
 
-def _sys_error(code: int, callers: list[Frame]) -> Explanation:
+def _sys_error(code: int, callers: list[Call]) -> Explanation:
     claim, hint = sys_error(code, callers[0].name if callers else "")
     diagnostic = Diagnostic(claim, None, hint, _described(callers))
     return Explanation(
@@ -84,9 +81,5 @@ def _words(ending: Ending, machine: Machine, cycles: int) -> tuple[str, str | No
     return "the machine has jumped out of its code", "look for a store into the stack through a bad array"
 
 
-def _described(frames: list[Frame]) -> tuple[str, ...]:
-    lines = []
-    for name, alike in groupby(frame.name for frame in frames if frame.name != f"{HOME}.{ENTRY}"):
-        depth = len(list(alike))
-        lines.append(f"in {short_name(name)}" + (f", {depth} calls deep" if depth > 1 else ""))
-    return tuple(lines if len(lines) <= MOST_LINES else [*lines[:MOST_LINES], "and more"])
+def _described(calls: list[Call]) -> tuple[str, ...]:
+    return tuple(folded(short_name(call.name) for call in calls if call.name != ENTRY_FUNCTION))

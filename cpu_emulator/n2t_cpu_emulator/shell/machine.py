@@ -10,8 +10,9 @@ from n2t_cpu_emulator.hack.emulator import UNUSED_ROM, CPUEmulator
 from n2t_cpu_emulator.shell.dictionary import EMPTY, RETURN_ADDRESS, RING, Dictionary, Word
 from n2t_cpu_emulator.shell.guarded_program import STOP, GuardedProgram
 from n2t_cpu_emulator.shell.linker import Part
+from n2t_cpu_emulator.vm.call_stack import Frame, frames_in, lay_first_frame
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, ROM_SIZE, SP, STACK, THAT, THIS
+from n2t_shared.hack import KBD, ROM_SIZE, STACK, THAT, THIS
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.simulator import Context
@@ -20,6 +21,7 @@ from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
 SLICE_SECONDS = 0.02  # between looks at Ctrl-C
 SHORTEST_SLICE, LONGEST_SLICE = 20_000, 40_000_000
 LONGEST_OS_CALL = 20_000_000  # cycles
+LONGEST_QUERY = 1_000_000  # cycles, of a call that the shell makes to show a value
 LONGEST_ROUTINE = 200  # of the translator's, in cycles
 _WAITING_CLASSES = ("Sys", "Keyboard")
 
@@ -33,11 +35,10 @@ class Trapped(SourceError):
         self.reason = reason
 
 
-class Frame(NamedTuple):
+class Call(NamedTuple):
     name: str
     word: Word
-    pc: int
-    arguments: int  # their address
+    frame: Frame
 
 
 class Machine(CPUEmulator):
@@ -49,7 +50,7 @@ class Machine(CPUEmulator):
         self.start(self.program)
         self.dictionary = EMPTY
         self.entry: dict[str, Word] = {}
-        self.interrupted = False
+        self.is_interrupted = False
         self.is_watched = True  # a quick entry should not be the one that waits for machine code
 
     @property
@@ -86,13 +87,9 @@ class Machine(CPUEmulator):
             self._write_rom(address, [word])
 
     def begin_call(self, address: int, arguments: Sequence[int] = ()) -> None:
-        """Lay a frame on the empty stack, as a caller would."""
         ram = self.ram
-        stack = [*arguments, RETURN_ADDRESS, *[0] * (FRAME_SIZE - 1)]
-        for offset, word in enumerate(stack):
-            ram[STACK + offset] = word
-        ram[SP] = ram[LCL] = STACK + len(stack)
-        ram[ARG], ram[THIS], ram[THAT], ram[KBD] = STACK, 0, 0, 0
+        lay_first_frame(ram, RETURN_ADDRESS, arguments)
+        ram[THIS] = ram[THAT] = ram[KBD] = 0
         self.jump_to(address)
         self.engine.next_probe = 0
 
@@ -100,12 +97,19 @@ class Machine(CPUEmulator):
     def result(self) -> int:
         return self.ram[STACK]
 
+    def ask(self, function: str, arguments: Sequence[int]) -> int | None:
+        """The result of a short call; None unless it returns."""
+        if function not in self.dictionary.words:
+            return None
+        self.begin_call(self.dictionary.target(function), arguments)
+        return self.result if self.run(LONGEST_QUERY) == "returned" else None
+
     def run(self, bound: int | None, keys: Sequence[Stroke] = ()) -> Ending:
         """At full speed, with nobody watching."""
         typist, cycles = Typist(self, keys), SHORTEST_SLICE
         end = None if bound is None else self.time + bound
         try:
-            while not self.interrupted:
+            while not self.is_interrupted:
                 began = perf_counter()
                 status = typist.advance(cycles if end is None else min(cycles, end - self.time), True)
                 if status == "halted" or status == "waiting":
@@ -134,25 +138,17 @@ class Machine(CPUEmulator):
 
     def finish_os_call(self) -> None:
         """A class of the OS that is left in mid-change, such as the heap's lists, would be no use again."""
-        frames = self.frames()
-        for callee, caller in reversed(list(pairwise(frames))):
+        for callee, caller in reversed(list(pairwise(self.calls()))):
             if callee.word.file in OS_CLASSES and callee.word.file not in _WAITING_CLASSES:
-                with self.stopping_at(caller.pc + 1), suppress(Trapped):
+                with self.stopping_at(caller.frame.pc + 1), suppress(Trapped):
                     self.engine.disturb()
                     self.advance(LONGEST_OS_CALL, stop_when_idle=True)
                 return
 
-    def frames(self) -> list[Frame]:
-        """The calls in progress, the innermost first. A damaged frame ends the list."""
-        ram, frames = self.ram, []
-        pc, base, arguments = self.engine.pc, ram[LCL], ram[ARG]
-        while True:
-            if found := self._word_at(pc):
-                frames.append(Frame(*found, pc, arguments))
-            if not STACK + FRAME_SIZE <= base <= HEAP or ram[base - FRAME_SIZE + 1] >= base:
-                return frames
-            back, base, arguments = ram[base - FRAME_SIZE : base - 2]
-            pc = back - 1
+    def calls(self) -> list[Call]:
+        """Those in progress, the innermost first. A damaged frame ends the list."""
+        frames = frames_in(self.ram, self.engine.pc)
+        return [Call(*found, frame) for frame in frames if (found := self._word_at(frame.pc))]
 
     def _word_at(self, pc: int) -> tuple[str, Word] | None:
         words = (*self.entry.items(), *self.dictionary.words.items())

@@ -9,7 +9,7 @@ from n2t_cpu_emulator.shell.dictionary import EMPTY, Dictionary, Word
 from n2t_cpu_emulator.shell.guarded_program import STOP
 from n2t_cpu_emulator.shell.linker import Linker
 from n2t_cpu_emulator.shell.machine import Ending, Machine
-from n2t_cpu_emulator.shell.stages import HOME, Stages
+from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME, Stages
 from n2t_cpu_emulator.shell.values import shown
 from n2t_cpu_emulator.shell.viewer import Viewer
 from n2t_shared import VERSION
@@ -20,7 +20,6 @@ from n2t_shared.source import Source, Span
 from n2t_shared.symbol_files import ENTRY, Subroutine
 from n2t_shared.vm.linker import BOOT, MAIN, OS_CLASSES
 
-ENTRY_FUNCTION = f"{HOME}.{ENTRY}"
 LONGEST_BOOT = 200_000_000  # cycles; the course's OS takes seven million
 HEAP_CLASS = "Memory"
 

@@ -16,6 +16,7 @@ from n2t_shared.serving import Reply
 from n2t_shared.source import Source, Span, read_source
 from n2t_shared.stages import not_an_option, stage_command
 from n2t_shared.symbol_files import (
+    ENTRY,
     Addresses,
     Class,
     Declarations,
@@ -25,6 +26,7 @@ from n2t_shared.symbol_files import (
 )
 
 HOME = "Shell"  # the class of the variables and functions that are typed outside any other
+ENTRY_FUNCTION = f"{HOME}.{ENTRY}"  # what the statements of an entry are compiled as
 
 
 class Compiled(NamedTuple):

@@ -53,7 +53,9 @@ class Viewer:
     def events(self) -> list[Event]:
         """For a live run, which ends at a 'quit'."""
         assert self.window and self.live
-        return ["quit"] if self.machine.interrupted or self.live.status == "halted" else self.window.events()
+        return (
+            ["quit"] if self.machine.is_interrupted or self.live.status == "halted" else self.window.events()
+        )
 
     def draw(self, screen: bytes, status: str) -> None:
         if self.window:

@@ -1,15 +1,26 @@
-"""Reads the calls in progress from the frames in RAM."""
+"""The book's call frames in RAM: laying the first, and reading the calls in progress from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_cpu_emulator.vm.layout import Layout, Scope
-from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, STACK
+from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, SP, STACK
 from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
+from n2t_shared.vm.linker import ERROR_FUNCTION
 
-MOST_LINES = 20
+FIRST_LINES, LAST_LINES = 14, 5  # that are kept of a long list of calls
+
+
+class Frame(NamedTuple):
+    """A call in progress, in VM code or in its translation."""
+
+    pc: int  # a caller's is the one before its return address
+    pointers: tuple[int, ...]  # where its LCL, ARG, THIS and THAT are kept
+    lcl: int
+    arg: int
 
 
 class Call(NamedTuple):
@@ -18,34 +29,67 @@ class Call(NamedTuple):
     arguments: int  # their address
 
 
+def lay_first_frame(memory: memoryview, return_address: int, arguments: Sequence[int] = ()) -> None:
+    """Make the stack what a call would leave on an empty one."""
+    stack = [*arguments, return_address, *(0 for _ in SAVED_POINTERS)]
+    for address, word in enumerate(stack, STACK):
+        memory[address] = word
+    memory[ARG] = STACK
+    memory[LCL] = memory[SP] = STACK + len(stack)
+
+
+def frames_in(memory: memoryview, pc: int) -> Iterator[Frame]:
+    """The innermost first, for as long as each lies in the stack below the last.
+
+    Whether there is a call at a caller's pc is for the owner of the code to check.
+    """
+    pointers: tuple[int, ...] = SAVED_POINTERS
+    highest = HEAP
+    while True:
+        lcl, arg, _, _ = (memory[address] for address in pointers)
+        yield Frame(pc, pointers, lcl, arg)
+        if not STACK + FRAME_SIZE <= lcl <= highest or not (return_address := memory[lcl - FRAME_SIZE]):
+            return
+        pc, pointers, highest = return_address - 1, tuple(range(lcl - len(pointers), lcl)), lcl - 1
+
+
 def calls_in_progress(layout: Layout, memory: memoryview, pc: int) -> Iterator[Call]:
     """The innermost first. A damaged frame ends the list."""
-    frame, arguments = memory[LCL], memory[ARG]
-    pc = layout.before(pc) if pc >= layout.end else pc
-    while pc >= 0:
+    callee = None
+    for frame in frames_in(memory, pc if pc < layout.end else layout.before(pc)):
+        if not 0 < frame.pc + 1 < layout.pc_count:
+            return
+        pc = layout.before(frame.pc + 1)  # a function's last call returns to a pc past the end
+        if callee is not None and layout.commands[pc][:2] != ("call", callee):
+            return
         scope = layout.scope(pc)
-        yield Call(scope, layout.commands[pc].span, arguments)
-        if not STACK + FRAME_SIZE <= frame < HEAP or not 0 < memory[frame - FRAME_SIZE] < layout.pc_count:
-            return
-        pc = layout.before(memory[frame - FRAME_SIZE])
-        if layout.commands[pc][:2] != ("call", scope.function.name) or memory[frame - 4] >= frame:
-            return
-        frame, arguments = memory[frame - 4], memory[frame - 3]
+        yield Call(scope, layout.commands[pc].span, frame.arg)
+        callee = scope.function.name
+
+
+def depth_of_sys_error(functions: Sequence[str]) -> int | None:
+    """Among calls in progress, its outermost: printing one error may cause another."""
+    return max((depth for depth, name in enumerate(functions) if name == ERROR_FUNCTION), default=None)
 
 
 def describe(calls: list[Call]) -> list[str]:
-    """A line for each call, with its Jack line where a map gives one. Recursion is folded."""
+    """A line for each call, with its Jack line where a map gives one."""
     maps = SourceMaps()
+
+    def description(scope: Scope, span: Span) -> str:
+        jack = None if scope.file.supplied else maps.origin(span)
+        place = f"{jack.place}: {jack.text}" if jack else "the OS" if scope.file.supplied else span.place
+        return f"{scope.function.name or 'the top level'} ({place})"
+
+    return folded(description(call.scope, call.span) for call in calls)
+
+
+def folded(calls: Iterable[str]) -> list[str]:
+    """A line for each call, but one for a whole recursion, and none for the middle of a long list."""
     lines = []
-    for (name, span, supplied), alike in groupby(
-        (c.scope.function.name, c.span, c.scope.file.supplied) for c in calls
-    ):
-        jack = None if supplied else maps.origin(span)
-        place = "the OS" if supplied else f"{jack.place}: {jack.text}" if jack else span.place
-        times = len(list(alike))
-        lines.append(
-            f"in {name or 'the top level'} ({place})" + (f", {times} calls deep" if times > 1 else "")
-        )
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES - 6 : -5] = [f"... {len(lines) - MOST_LINES + 1} more ..."]
+    for call, alike in groupby(calls):
+        depth = len(list(alike))
+        lines.append(f"in {call}" + (f", {depth} calls deep" if depth > 1 else ""))
+    if (left_out := len(lines) - FIRST_LINES - LAST_LINES) > 1:
+        lines[FIRST_LINES:-LAST_LINES] = [f"... {left_out} more ..."]
     return lines

@@ -11,7 +11,7 @@ from n2t_cpu_emulator.vm.instructions import VMProgram
 from n2t_cpu_emulator.vm.layout import Layout
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.files import require_file
-from n2t_shared.hack import ARG, FRAME_SIZE, KBD, LCL, NOMINAL_VM_RATE, SP, STACK, TEMP, TEMP_SIZE
+from n2t_shared.hack import KBD, NOMINAL_VM_RATE, SP, STACK, TEMP, TEMP_SIZE
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.commands import SEGMENT_POINTERS
@@ -57,11 +57,11 @@ class VMEmulator(Emulator):
         layout = self.layout = Layout(program)
         self.start(VMProgram(layout))
         self.engine.pc = layout.entry
-        memory = self.engine.memory
-        memory[SP] = STACK
+        self.engine.memory[SP] = STACK
         if script is None and program.boots:  # what the bootstrap does; a script sets up its own frame
-            memory[STACK], memory[ARG] = layout.end, STACK
-            memory[SP] = memory[LCL] = STACK + FRAME_SIZE
+            from n2t_cpu_emulator.vm.call_stack import lay_first_frame
+
+            lay_first_frame(self.engine.memory, layout.end)
         elif script is None and os.path.isdir(path) and layout.scopes and layout.scopes[0].function.name:
             raise SourceError(f"{path} has no {MAIN} or {BOOT} to start at")
 

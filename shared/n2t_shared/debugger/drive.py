@@ -27,7 +27,7 @@ class Drive(ABC):
     def save(self) -> Restore: ...
 
     @abstractmethod
-    def type(self, strokes: list[Stroke]) -> None: ...
+    def press_keys(self, strokes: list[Stroke]) -> None: ...
 
     def own_stops(self) -> list[tuple[Stop, str]]:
         """A script's own breakpoints, each with its description."""
@@ -84,7 +84,7 @@ class ProgramDrive(Drive):
 
         return restore
 
-    def type(self, strokes: list[Stroke]) -> None:
+    def press_keys(self, strokes: list[Stroke]) -> None:
         now = self.target.simulator.time
         timed = [s if s.start is None else s._replace(start=now + s.start) for s in strokes]
         self.typist.waiting += Typist(self.target.simulator, timed).waiting

@@ -1,14 +1,12 @@
 """--debug: starts a session on a script or a program, and holds the conversation."""
 
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Protocol
 
 from n2t_shared.batch.jobs import Job, checked_simulator
 from n2t_shared.command_line import FAILED
 from n2t_shared.debugger.drive import ProgramDrive
+from n2t_shared.debugger.interrupts import flagging_ctrl_c
 from n2t_shared.debugger.script_drive import ScriptDrive
 from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.variables import displayed
@@ -77,7 +75,7 @@ def _converse(session: Session, options: RunOptions) -> int:
     warnings.clear()
     session.say("\n".join([*session.target.remarks(), *["'help' lists the commands."] * (not is_piped)]))
     if session.level == "jack":  # through the OS, to the program's first line
-        with _interruptible(session):
+        with flagging_ctrl_c(session.timeline):
             session.stride("step", 1, backwards=False)
         session.target.mark()
     line: str | None = ""
@@ -85,7 +83,7 @@ def _converse(session: Session, options: RunOptions) -> int:
     while line is not None:
         try:
             if (line := line.strip() or repeated) and not line.startswith("#"):
-                with _interruptible(session):
+                with flagging_ctrl_c(session.timeline):
                     repeated = line if obey(session, line).repeats else ""
         except Quit:
             break
@@ -97,13 +95,3 @@ def _converse(session: Session, options: RunOptions) -> int:
         line = prompt.read()
     show_results(session.target.simulator, options)
     return FAILED if session.has_failed or (is_piped and had_error) else 0
-
-
-@contextmanager
-def _interruptible(session: Session) -> Iterator[None]:
-    """Ctrl-C waits for the end of a stretch, where the state is whole."""
-    previous = signal.signal(signal.SIGINT, lambda *_: setattr(session.timeline, "is_interrupted", True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)

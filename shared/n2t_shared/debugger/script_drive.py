@@ -1,8 +1,6 @@
 """A script that runs a command at a time, and can be put back to any earlier point."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
-from functools import partial
 from typing import NamedTuple
 
 from n2t_shared.debugger.drive import Drive, Ended
@@ -10,8 +8,6 @@ from n2t_shared.debugger.expressions import parse_word
 from n2t_shared.debugger.stops import Change, MachineStop, ScriptPoint, Stop
 from n2t_shared.debugger.target import Restore, Stride, Target
 from n2t_shared.diagnostics import InputError, SourceError
-from n2t_shared.script.columns import row
-from n2t_shared.script.commands import Action
 from n2t_shared.script.comparison import ComparisonFailure
 from n2t_shared.script.parser import Command, Repeat, Script, Step, While
 from n2t_shared.script.runner import Runner
@@ -28,14 +24,15 @@ class Position(NamedTuple):
     done: int = 0  # the commands of a loop that have run, over all its passes
 
 
-class ScriptDrive(Drive, Runner):
+class ScriptDrive(Drive):
     """Writes no output file: with the user's changes in it, that file would not be the script's."""
 
     def __init__(self, target: Target, script: Script, options: RunOptions) -> None:
-        Drive.__init__(self, target)
-        Runner.__init__(self, script, target.simulator, options)
+        super().__init__(target)
+        self.script = script
+        self.runner = Runner(script, target.simulator, options)
         self.position = Position(0)
-        self.last: Span | None = None
+        self.last: Span | None = None  # the command that has just run
         self.fault: InputError | None = None  # in a loop's condition, which the next move will meet
         self.breakpoints: tuple[tuple[Stop, str], ...] = ()
         self.echo = ""
@@ -45,11 +42,11 @@ class ScriptDrive(Drive, Runner):
         self.landmark: object = None  # the state at an earlier pass of an open-ended loop
         pauses = frozenset(command.span for command in script.commands() if command.terminator == "!")
         self.pauses = [(ScriptPoint(pauses, after=True), "the script's '!'")] if pauses else []
-        self._begin()
+        self.runner.begin()
         self._move_to(self.position)
-        while not self.loaded and self.command:
+        while not self.runner.loaded and self.command:
             self._one_command(self.command)
-        if not self.loaded:
+        if not self.runner.loaded:
             raise self.fault or SourceError(f"{script.source.path} loads nothing")
         self.moves = 0
 
@@ -71,7 +68,7 @@ class ScriptDrive(Drive, Runner):
             raise self.fault
         step, command = self.step, self.command
         if not step:
-            raise Ended(self._finish())
+            raise Ended(self.runner.finish())
         if not command:
             return "waiting"  # in an empty loop
         if not is_first and not isinstance(step, Command) and (passes := self._passes_at_once(step, most)):
@@ -86,7 +83,7 @@ class ScriptDrive(Drive, Runner):
 
     def _passes_at_once(self, loop: Repeat | While, most: int) -> int:
         passes, rest = divmod(self.position.done, len(loop.body))
-        if rest or not self._cycles_in(loop):
+        if rest or not self.runner.cycles_in(loop):
             return 0
         most //= len(loop.body)
         return min(most, loop.times - passes) if isinstance(loop, Repeat) and loop.times else most
@@ -105,11 +102,11 @@ class ScriptDrive(Drive, Runner):
     def _run_passes(
         self, loop: Repeat | While, passes: int, stops: list[MachineStop], stop_when_idle: bool
     ) -> Status:
-        simulator, start = self.simulator, self.simulator.time
+        simulator, start = self.target.simulator, self.target.simulator.time
         is_open = isinstance(loop, While) or loop.times is None
         try:
             with self.target.watching(stops, is_first=False):
-                cycles = passes * self._cycles_in(loop)
+                cycles = passes * self.runner.cycles_in(loop)
                 status = simulator.advance(cycles, stop_when_idle=stop_when_idle and is_open)
                 return status if is_open else "running"
         finally:
@@ -120,14 +117,15 @@ class ScriptDrive(Drive, Runner):
                 self._move_to(Position(self.position.step, self.position.done + done))
 
     def _one_command(self, command: Command) -> None:
-        try:
-            self._do(command._replace(terminator=";"))
-        except ComparisonFailure as failure:
-            if failure.wrong_columns:
-                restore = self.target.save()
-                failure.diagnostics += self._likely_causes(failure.wrong_columns)
-                restore()
-            raise
+        match command.name:
+            case "echo" | "clear-echo":
+                self._say(" ".join(word.text for word in command.words[1:]))
+            case "breakpoint":
+                self._add_breakpoint(command)
+            case "clear-breakpoints":
+                self.breakpoints = ()
+            case name if name != "output-file":
+                self._do(command)
         self.moves += 1
         self.last = command.span
         step, done = self.position
@@ -148,10 +146,10 @@ class ScriptDrive(Drive, Runner):
             return loop.times is not None and done >= loop.times * len(loop.body)
         if done and done % len(loop.body):
             return False
-        if not self._condition(loop)():
+        if not self.runner.condition(loop)():
             return True
         if not done:
-            self._press_next_key()
+            self.runner.press_next_key()
         return False
 
     def _is_stuck(self) -> bool:
@@ -159,59 +157,64 @@ class ScriptDrive(Drive, Runner):
         loop, done = self.step, self.position.done
         if not isinstance(loop, Repeat | While) or not done or done % len(loop.body):
             return False
-        is_timed = isinstance(loop, While) and "time" in (loop.left.text, loop.right.text)
-        if is_timed or (isinstance(loop, Repeat) and (loop.times or self.comparison)):
+        if self.runner.can_end_unchanged(loop):
             return False
-        passes, state = done // len(loop.body), (loop.span, self.simulator.state())
+        passes, state = done // len(loop.body), (loop.span, self.target.simulator.state())
         if passes & (passes - 1) == 0:
             self.landmark = state
             return False
         return state == self.landmark
 
-    def _action(self, command: Command) -> Action:
-        words = [word.text for word in command.words[1:]]
-        match command.name:
-            case "echo" | "clear-echo":
-                return partial(self._say, " ".join(words))
-            case "breakpoint":
-                self._loaded(command.span).variable(command.words[1])
-                stop = Change(self.target.equals(*words), is_condition=True)
-                point = (stop, f"the script's breakpoint, {' = '.join(words)}")
-                return lambda: setattr(self, "breakpoints", tuple(dict.fromkeys([*self.breakpoints, point])))
-            case "clear-breakpoints":
-                return lambda: setattr(self, "breakpoints", ())
-        return super()._action(command)
+    def _do(self, command: Command) -> None:
+        printed: list[str] = []
+        self.runner.lines = printed
+        try:
+            self.runner.do(command)
+        except ComparisonFailure as failure:
+            if printed and (comparison := self.runner.comparison):
+                ahead = comparison.rows[comparison.matched :]
+                self._keep_row(printed[0], expected=ahead[0][1] if ahead else "(no row)")
+            restore = self.target.save()
+            self.runner.add_likely_causes(failure)
+            restore()
+            raise
+        if printed:
+            self._keep_row(printed[0])
+
+    def _keep_row(self, row: str, expected: str = "") -> None:
+        """A wrong row is printed anew when its command is tried again."""
+        earlier = self.rows[:-1] if self.expected else self.rows
+        self.rows, self.expected = (*earlier[-ROWS_KEPT:], row), expected
+
+    def _add_breakpoint(self, command: Command) -> None:
+        if not self.runner.loaded:
+            raise SourceError("a breakpoint needs a program", command.span, "put the 'load' command first")
+        _, name, value = command.words
+        self.target.simulator.variable(name)  # an unknown name is reported at its place
+        stop = Change(self.target.equals(name.text, value.text), is_condition=True)
+        point = stop, f"the script's breakpoint, {name.text} = {value.text}"
+        if point not in self.breakpoints:
+            self.breakpoints += (point,)
 
     def _say(self, text: str) -> None:
         self.echo = text
         if text:
             self.on_echo(text)
 
-    def _open_output(self, path: str) -> None:
-        return
-
-    def _print(self, cells: list[str], span: Span) -> None:
-        self.rows = (*self.rows[-ROWS_KEPT : -1 if self.expected else None], row(cells))
-        if comparison := self.comparison:
-            ahead = comparison.rows[comparison.matched :][:1]
-            self.expected = ahead[0][1] if ahead else "(no row)"
-        super()._print(cells, span)
-        self.expected = ""
-
     def save(self) -> Restore:
-        attributes = vars(self).copy()
-        keys, comparison = copy(self.keys), copy(self.comparison)
+        attributes, restore_runner = vars(self).copy(), self.runner.save()
 
         def restore() -> None:
-            vars(self).update(attributes, on_echo=self.on_echo)
-            self.keys, self.comparison, self.actions, self.landmark = copy(keys), copy(comparison), {}, None
+            vars(self).update(attributes, on_echo=self.on_echo, landmark=None)
+            restore_runner()
 
         return restore
 
-    def type(self, strokes: list[Stroke]) -> None:
+    def press_keys(self, strokes: list[Stroke]) -> None:
         """The first key goes down now, and the others when a `while` waits."""
-        self.keys, self.key_down, self.landmark = iter([*strokes, *self.keys]), 0, None
-        self._press_next_key()
+        runner, self.landmark = self.runner, None
+        runner.keys, runner.key_down = [*strokes, *runner.keys], 0
+        runner.press_next_key()
 
     def own_stops(self) -> list[tuple[Stop, str]]:
         return [*self.breakpoints, *self.pauses]

@@ -108,7 +108,7 @@ def press_keys(session: Session, text: str) -> None:
         strokes = parse_keys(text, session.target.simulator.nominal_rate)
     except ArgumentTypeError as error:
         raise SourceError(str(error)) from None
-    session.edit(f"key {text}", partial(session.timeline.drive.type, strokes))
+    session.edit(f"key {text}", partial(session.timeline.drive.press_keys, strokes))
 
 
 def clock(session: Session, command: str) -> None:

@@ -6,6 +6,7 @@ from n2t_shared.debugger.target import Pane, short_place
 from n2t_shared.debugger.variables import displayed
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.files import has_extension
+from n2t_shared.script.columns import row
 from n2t_shared.source import Span
 
 LISTED_LINES = 5  # on each side
@@ -41,10 +42,10 @@ def comparison(session: Session) -> Pane:
     if not script or not script.rows:
         return Pane("output", "Output", [])
     title = "Output"
-    if script.comparison:
-        title += f": {script.comparison.matched} of {len(script.comparison.rows)} rows match"
-    header = "|".join(["", *(column.header() for column in script.columns), ""])
-    rows = [("", row) for row in (header, *(row for row in script.rows if row != header))]
+    if compared := script.runner.comparison:
+        title += f": {compared.matched} of {len(compared.rows)} rows match"
+    header = row([column.header() for column in script.runner.columns])
+    rows = [("", header), *(("", printed) for printed in script.rows if printed != header)]
     if script.expected:
         rows[-1:] = [("got", rows[-1][1]), ("want", script.expected)]
     return Pane("output", title, rows)

@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count
 
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted
@@ -46,11 +46,13 @@ def default_compare_file(script: Script) -> str | None:
 
 
 class Runner(Commands):
+    """`run` does all of a script. The other public methods serve a caller that goes a command at a time."""
+
     def __init__(self, script: Script, simulator: Simulator, options: RunOptions) -> None:
         super().__init__(script, simulator, options)
         # Runs so many cycles (None: for ever) in a display, and tells if that is still open.
         self.watch: Callable[[int | None], bool] | None = None
-        self.keys = iter(options.keys)
+        self.keys = options.keys  # those that are yet to be pressed
         self.loop_end = 0  # the cycle by which the present open-ended loop must end
 
     def run(self) -> str:
@@ -61,8 +63,7 @@ class Runner(Commands):
         try:
             return self._run()
         except ComparisonFailure as failure:
-            if failure.wrong_columns:
-                failure.diagnostics += self._likely_causes(failure.wrong_columns)
+            self.add_likely_causes(failure)
             raise
         finally:
             for path in () if self.locate else dict.fromkeys(paths):
@@ -71,14 +72,65 @@ class Runner(Commands):
                 else:
                     discard(path)
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
+        """Take the compare file and the program that the script leaves unnamed."""
         if path := default_compare_file(self.script):
             self.comparison = Comparison(read_source(path))
         if self.script.steps and not self.script.commands("load"):
             self._load(default_program(self.script, type(self.simulator)), None)
 
+    def do(self, command: Command) -> None:
+        """One command. What a `!` after it means is left to the caller."""
+        self._do(command._replace(terminator=";"))
+
+    def finish(self, message: str = PASSED, hint: str | None = None) -> str:
+        if self.comparison:
+            self.comparison.finish(hint)
+        return ENDED if message == PASSED and not self.comparison else message
+
+    def save(self) -> Callable[[], None]:
+        """Gives a function that puts the runner, but not its simulator or its output, back as it is now."""
+        attributes = vars(self).copy()
+        matched = self.comparison.matched if self.comparison else 0
+
+        def restore() -> None:
+            vars(self).update(attributes, actions={})  # an action is bound to what was loaded then
+            if self.comparison:
+                self.comparison.matched = matched
+
+        return restore
+
+    def cycles_in(self, loop: Repeat | While) -> int:
+        """The cycles of one pass, if the simulator can run the loop on its own; else 0."""
+        if any(len(command.words) > 1 or command.terminator == "!" for command in loop.body):
+            return 0
+        return self._loaded(loop.span).cycles_in([command.name for command in loop.body])
+
+    def condition(self, loop: While) -> Callable[[], bool]:
+        left, right = self._operand(loop.left, loop), self._operand(loop.right, loop)
+        if isinstance(left(), str) != isinstance(right(), str):
+            raise SourceError("this compares a number with text", loop.span)
+        compare = _COMPARISONS[loop.op]
+        return lambda: compare(left(), right())
+
+    def can_end_unchanged(self, loop: Repeat | While) -> bool:
+        """Whether a loop may end although the simulator's state repeats: by a count, the time or a row."""
+        if isinstance(loop, While):
+            return "time" in (loop.left.text, loop.right.text)
+        return bool(loop.times or self.comparison)
+
+    def press_next_key(self) -> None:
+        if self.keys and not self.key_down:
+            self.key_down, self.keys = self.keys[0].key, self.keys[1:]
+            self.simulator.press(self.key_down)
+
+    def add_likely_causes(self, failure: ComparisonFailure) -> None:
+        if failure.wrong_columns:
+            own = self.simulator.failure()
+            failure.diagnostics += [own] if own else self.simulator.likely_causes(failure.wrong_columns)
+
     def _run(self) -> str:
-        self._begin()
+        self.begin()
         message, hint = PASSED, None
         try:
             for step in self.script.steps:
@@ -90,17 +142,7 @@ class Runner(Commands):
                     self._while(step)
         except Stop as stop:
             message, hint = stop.args
-        return self._finish(message, hint)
-
-    def _finish(self, message: str = PASSED, hint: str | None = None) -> str:
-        if self.comparison:
-            self.comparison.finish(hint)
-        return ENDED if message == PASSED and not self.comparison else message
-
-    def _cycles_in(self, loop: Repeat | While) -> int:
-        if any(len(command.words) > 1 or command.terminator == "!" for command in loop.body):
-            return 0
-        return self._loaded(loop.span).cycles_in([command.name for command in loop.body])
+        return self.finish(message, hint)
 
     def _advance(self, cycles: int | None) -> None:
         if self.watch:
@@ -110,7 +152,7 @@ class Runner(Commands):
             self.simulator.advance(cycles)
 
     def _repeat(self, loop: Repeat) -> None:
-        cycles = self._cycles_in(loop)
+        cycles = self.cycles_in(loop)
         if loop.times and cycles:
             self._advance(loop.times * cycles)
         elif loop.times:
@@ -123,31 +165,19 @@ class Runner(Commands):
             hint = "give --window to play it, or --cycles N to run it for a while"
             raise SourceError("this loop never ends, and nobody is there to stop it", loop.span, hint)
         else:
-            for _ in self._open_ended(loop, timed=bool(self.comparison)):
+            for _ in self._open_ended(loop):
                 self._pass(loop)
 
     def _pass(self, loop: Repeat | While) -> None:
         for command in loop.body:
             self._do(command)
 
-    def _condition(self, loop: While) -> Callable[[], bool]:
-        left, right = self._operand(loop.left, loop), self._operand(loop.right, loop)
-        if isinstance(left(), str) != isinstance(right(), str):
-            raise SourceError("this compares a number with text", loop.span)
-        compare = _COMPARISONS[loop.op]
-        return lambda: compare(left(), right())
-
-    def _press_next_key(self) -> None:
-        if not self.key_down and (stroke := next(self.keys, None)):
-            self.key_down = stroke.key
-            self.simulator.press(stroke.key)
-
     def _while(self, loop: While) -> None:
-        holds = self._condition(loop)
+        holds = self.condition(loop)
         if not holds():
             return
-        self._press_next_key()
-        for passes in self._open_ended(loop, timed="time" in (loop.left.text, loop.right.text)):
+        self.press_next_key()
+        for passes in self._open_ended(loop):
             self._pass(loop)
             if passes % PASSES_BY_HAND == 0 and not self.watch:
                 self._hurry(loop)
@@ -157,7 +187,7 @@ class Runner(Commands):
     def _hurry(self, loop: While) -> None:
         """Let the simulator watch the condition itself, then finish the pass that it stopped in."""
         simulator, start = self.simulator, self.simulator.time
-        if cycles := self._cycles_in(loop):
+        if cycles := self.cycles_in(loop):
             simulator.advance_while(loop.left, loop.op, loop.right, max(0, self.loop_end - start))
             simulator.advance((start - simulator.time) % cycles)
 
@@ -174,10 +204,11 @@ class Runner(Commands):
                 raise
             return lambda: word.text  # text to compare a text variable with, such as a function's name
 
-    def _open_ended(self, loop: Repeat | While, timed: bool) -> Iterator[int]:
-        """Count passes until the loop proves endless. A `timed` one depends on more than the state."""
+    def _open_ended(self, loop: Repeat | While) -> Iterator[int]:
+        """Count passes until the loop proves endless."""
         simulator, cycles = self._loaded(loop.span), self.options.cycles
         start, checkpoint, landmark = simulator.time, 1, None
+        watched = 0 if self.can_end_unchanged(loop) else WATCHED_PASSES
         self.loop_end = start + (simulator.default_bound if cycles is None else cycles)
         for passes in count(1):
             yield passes
@@ -186,7 +217,7 @@ class Runner(Commands):
                 continue
             if passes == checkpoint:
                 checkpoint, landmark = 2 * checkpoint, simulator.state()
-            elif not timed and passes - checkpoint // 2 <= WATCHED_PASSES and simulator.state() == landmark:
+            elif passes - checkpoint // 2 <= watched and simulator.state() == landmark:
                 raise self._endless(loop, "this loop never ends: nothing changes any more", self._key_hint())
             if simulator.time >= self.loop_end or passes >= (MOST_PASSES if cycles is None else cycles):
                 spent = (
@@ -208,7 +239,3 @@ class Runner(Commands):
     def _endless(self, loop: Repeat | While, claim: str, hint: str) -> InputError:
         failure = self.simulator.failure()
         return InputError([Diagnostic(claim, loop.span, hint), *([failure] if failure else [])])
-
-    def _likely_causes(self, columns: Sequence[str]) -> list[Diagnostic]:
-        failure = self.simulator.failure()
-        return [failure] if failure else self.simulator.likely_causes(columns)
