@@ -83,6 +83,13 @@ def split_constant(expression: Expression) -> tuple[Expression, int]:
             return expression, 0
 
 
+@cache
+def is_free(value: Expression) -> bool:
+    """Whether it costs no more than a variable: the ALU adds or subtracts 1 as it reads one."""
+    rest, constant = split_constant(value)
+    return isinstance(rest, str) and abs(constant) <= 1
+
+
 def is_power_of_two(number: int) -> bool:
     return number > 0 and number & (number - 1) == 0
 

@@ -165,6 +165,9 @@ class Block(NamedTuple):
     def mapped(self, change: Change) -> "Block":
         return Block([statement.mapped(change) for statement in self.statements], self.exit.mapped(change))
 
+    def leading_to(self, old: int, new: int) -> "Block":
+        return Block(self.statements, redirected(self.exit, lambda label: new if label == old else label))
+
 
 Blocks = dict[int, Block]
 

@@ -13,7 +13,7 @@ from n2t_vm_translator.optimiser.backend.code import Sections
 from n2t_vm_translator.optimiser.lift import Lifted
 from n2t_vm_translator.optimiser.passes.arithmetic import lower_arithmetic
 from n2t_vm_translator.optimiser.passes.cells import allocate_cells
-from n2t_vm_translator.optimiser.passes.comparisons import lower_comparisons
+from n2t_vm_translator.optimiser.passes.comparisons import lower_comparisons, lower_other_comparisons
 from n2t_vm_translator.optimiser.passes.conditions import split_conditions
 from n2t_vm_translator.optimiser.passes.constants import ConstantPropagation
 from n2t_vm_translator.optimiser.passes.copies import reuse_values
@@ -97,6 +97,8 @@ class _Pipeline:
         self._each(lower_comparisons, self.constants.facts, CallGraph(self.procedures), spending.for_speed)
         if spending.for_speed:
             self._each(index_by_pointer, CallGraph(self.procedures))
+        self._each(lower_other_comparisons, spending.for_speed)
+        if spending.for_speed:
             self._tidy()
             self._each(hoist_invariants, CallGraph(self.procedures))
         self._each(split_webs)

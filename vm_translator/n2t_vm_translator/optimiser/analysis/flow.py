@@ -55,12 +55,16 @@ class Flow:
     def goes_back(self, source: int, target: int) -> bool:
         return self.position[target] <= self.position[source]
 
+    def latches(self, head: int) -> list[int]:
+        """The blocks that go back to this one."""
+        return [source for source in self.predecessors[head] if self.goes_back(source, head)]
+
     @cached_property
     def loops(self) -> dict[int, set[int]]:
         """The blocks of each loop, by its head. One that can be entered elsewhere too includes ENTRY."""
         loops = {}
-        for head, sources in self.predecessors.items():
-            if latches := [source for source in sources if self.goes_back(source, head)]:
+        for head in self.order:
+            if latches := self.latches(head):
                 loops[head] = {head}
                 postorder(latches, self.predecessors.__getitem__, loops[head])
         return loops

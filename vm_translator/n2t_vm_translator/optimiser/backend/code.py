@@ -23,3 +23,18 @@ def words(text: str) -> int:
 
 def total_words(sections: Sections) -> int:
     return sum(words(line.text) for lines in sections.values() for line in lines)
+
+
+def needs_d(texts: list[str]) -> list[bool]:
+    """Whether D may be read, from each line on, before it is set."""
+    needs, found = True, []
+    for text in reversed(texts):
+        if text.startswith(CALL):
+            needs = False
+        elif ";" in text:
+            needs = True
+        elif "=" in text:
+            dest, comp = text.split("=")
+            needs = "D" in comp or (needs and "D" not in dest)
+        found.append(needs)
+    return found[::-1]

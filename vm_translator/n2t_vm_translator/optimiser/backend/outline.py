@@ -7,9 +7,10 @@ if it ends in a call, the callee comes back for it. A call needs D, so a value t
 from collections import defaultdict
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
+from itertools import accumulate
 from typing import NamedTuple
 
-from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections, words
+from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections, needs_d, words
 
 LONGEST = 24  # steps in a sequence
 JUMP = "0;JMP"
@@ -68,26 +69,12 @@ def _steps(sections: Sections, hottest: float) -> list[_Step]:
     return steps
 
 
-def _needs_d(steps: list[_Step]) -> list[bool]:
-    """Whether D may be read, from the start of each step on, before it is set."""
-    needs, found = True, []
-    for step in reversed(steps):
-        for text in reversed(step.text):
-            if text.startswith(CALL):
-                needs = False
-            elif ";" in text:
-                needs = True
-            elif "=" in text:
-                dest, comp = text.split("=")
-                needs = "D" in comp or (needs and "D" not in dest)
-        found.append(needs)
-    return found[::-1]
-
-
 class _Chooser:
     def __init__(self, steps: list[_Step]) -> None:
         self.steps = steps
-        self.needs_d = _needs_d(steps)
+        by_line = needs_d([text for step in steps for text in step.text])
+        ends = accumulate(len(step.text) for step in steps)
+        self.needs_d = [by_line[end - len(step.text)] for step, end in zip(steps, ends, strict=True)]
         self.taken = bytearray(len(steps))
 
     def best_first(self) -> Iterator[_Sequence]:

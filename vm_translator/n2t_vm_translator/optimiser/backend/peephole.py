@@ -1,7 +1,7 @@
 """The last look at neighbouring instructions: A is not loaded with what it holds, or nearly holds."""
 
 from n2t_shared.hack import HEAP
-from n2t_vm_translator.optimiser.backend.code import CALL, Line
+from n2t_vm_translator.optimiser.backend.code import CALL, Line, needs_d
 
 STEPS = {"A=A+1": 1, "A=A-1": -1}
 POINTS = {"A=M": 0, "A=M+1": 1, "A=M-1": -1}
@@ -11,6 +11,7 @@ COPIES = {"M": ("A=M", "D=M"), "D": ("A=D", "M=D"), "MD": ("A=M", "A=D")}  # of 
 def peephole(lines: list[Line]) -> list[Line]:
     used = {line.text[1:] for line in lines if line.text[0] == "@"}
     lines = [lines[0], *(line for line in lines[1:] if line.text[0] != "(" or line.text[1:-1] in used)]
+    d_is_needed = needs_d([line.text for line in lines])
     kept: list[Line] = []
     constant: str | None = None  # the A-instruction whose value A holds
     pointer: tuple[str, int] | None = None  # or the cell that A was loaded from, and the steps taken since
@@ -19,7 +20,7 @@ def peephole(lines: list[Line]) -> list[Line]:
         line, text = lines[index], lines[index].text
         index += 1
         if text[0] == "@":
-            length, offset = _pointing(lines, index)
+            length, offset = _pointing(lines, index, d_is_needed)
             if length and pointer and pointer[0] == text and abs(steps := offset - pointer[1]) <= length:
                 kept += [line._replace(text="A=A+1" if steps > 0 else "A=A-1")] * abs(steps)
             else:
@@ -39,10 +40,10 @@ def _is_cell(text: str) -> bool:
     return text[1:].isdigit() and int(text[1:]) < HEAP
 
 
-def _pointing(lines: list[Line], start: int) -> tuple[int, int]:
+def _pointing(lines: list[Line], start: int, d_is_needed: list[bool]) -> tuple[int, int]:
     """How many instructions follow the pointer in M, and to what offset."""
     match [line.text for line in lines[start : start + 3]]:
-        case ["D=M", offset, "A=D+A"] if offset[1:].isdigit():  # D is only a means here; nothing reads it
+        case ["D=M", offset, "A=D+A"] if offset[1:].isdigit() and not d_is_needed[start + 3]:
             return 3, int(offset[1:])
         case [first, *_] if first not in POINTS:
             return 0, 0

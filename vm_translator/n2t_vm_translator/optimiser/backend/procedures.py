@@ -11,14 +11,14 @@ from typing import NamedTuple
 from n2t_shared.source import Span
 from n2t_shared.vm.symbols import escaped
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.algebra import binary
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
 from n2t_vm_translator.optimiser.analysis.flow import Flow
 from n2t_vm_translator.optimiser.analysis.liveness import Liveness, Step
+from n2t_vm_translator.optimiser.backend.carrying import with_ways_in
 from n2t_vm_translator.optimiser.backend.code import CALL, Line
 from n2t_vm_translator.optimiser.backend.expressions import NOTHING, SCRATCH, Code, Held, at, into, operand
 from n2t_vm_translator.optimiser.backend.layout import layout
-from n2t_vm_translator.optimiser.backend.statements import after_loading, assignment
+from n2t_vm_translator.optimiser.backend.statements import after_loading, assignment, branch_test
 from n2t_vm_translator.supplied import delay_code
 
 FETCH = "$fetch"
@@ -28,7 +28,8 @@ OPPOSITES = {"JLT": "JGE", "JGT": "JLE", "JEQ": "JNE", "JNE": "JEQ"}
 class _Piece(NamedTuple):
     code: Code
     span: Span
-    sets: str | None = None  # the cell that the piece only sets, so that it can go if nothing reads that
+    sets: str | None = None  # the cell that the piece sets without reading any
+    if_unread: Code = ()  # all that is needed of it if nothing reads that cell
     passes: tuple[str, ...] = ()  # the cells that a callee reads
 
 
@@ -37,18 +38,22 @@ def label_of(procedure: ir.Procedure) -> str:
 
 
 def procedure_lines(procedure: ir.Procedure, graph: CallGraph) -> list[Line]:
+    heats = graph.heat[procedure.name]
+    procedure, loads = with_ways_in(procedure)
     flow = Flow(procedure.blocks)
-    writer = _Writer(procedure, graph)
+    writer = _Writer(procedure, graph, loads)
     leaving: dict[int, Held] = {}
     pieces = {}
     for label in flow.order:
-        arriving = [leaving.get(source, NOTHING) for source in flow.predecessors[label]]
+        sources = flow.predecessors[label]
+        carried = frozenset(loads[source] for source in sources if source in loads)
+        arriving = [leaving.get(source, carried) for source in sources]
         pieces[label], leaving[label] = writer.block(label, frozenset.intersection(*arriving or [NOTHING]))
     pieces = _without_unread_stores(flow, pieces)
     lines = [Line(f"({writer.name})")]
     order = layout(flow)
     for label, following in zip_longest(order, order[1:]):
-        heat = graph.heat[procedure.name][label]
+        heat = heats.get(label, 0.0)
         lines.append(Line(f"({writer.name}${label})"))
         jumps = _Piece(writer.jumps(flow, label, following), procedure.blocks[label].exit.span)
         lines += [Line(text, piece.span, heat) for piece in (*pieces[label], jumps) for text in piece.code]
@@ -56,9 +61,10 @@ def procedure_lines(procedure: ir.Procedure, graph: CallGraph) -> list[Line]:
 
 
 class _Writer:
-    def __init__(self, procedure: ir.Procedure, graph: CallGraph) -> None:
+    def __init__(self, procedure: ir.Procedure, graph: CallGraph, loads: dict[int, str]) -> None:
         self.procedure = procedure
         self.graph = graph
+        self.loads = loads
         self.name = label_of(procedure)
         self.numbers = count()
         self.pieces: list[_Piece] = []
@@ -73,9 +79,11 @@ class _Writer:
         for statement in statements:
             self._statement(statement)
         if isinstance(exit, ir.Branch):
-            self._load(_test(exit.condition)[0], exit.span)
+            self._load(branch_test(exit.condition)[0], exit.span)
         elif isinstance(exit, ir.Return):
             self._return(exit)
+        elif label in self.loads:
+            self._load(self.loads[label], exit.span)
         return self.pieces, self.held
 
     def jumps(self, flow: Flow, label: int, following: int | None) -> Code:
@@ -84,7 +92,7 @@ class _Writer:
 
         statements, exit = self.procedure.blocks[label]
         if isinstance(exit, ir.Branch):
-            jump = _test(exit.condition)[1]
+            jump = branch_test(exit.condition)[1]
             if exit.yes == following or (exit.no != following and flow.chance(label) < 0.5):
                 return (f"@{self.name}${exit.no}", f"D;{OPPOSITES[jump]}", *goto(exit.yes))
             return (f"@{self.name}${exit.yes}", f"D;{jump}", *goto(exit.no))
@@ -117,8 +125,9 @@ class _Writer:
         code, self.held = assignment(place, value, self.held)
         if isinstance(place, str) and not ir.is_global(place) and code[-2] == at(place):
             dest, _, comp = code[-1].partition("=")
-            if dest == "M" and "M" not in comp:
-                self.pieces += [_Piece(code[:-2], span), _Piece(code[-2:], span, place)]
+            if "M" not in comp:
+                if_unread = (f"D={comp}",) if "D" in dest else ()
+                self.pieces += [_Piece(code[:-2], span), _Piece(code[-2:], span, place, if_unread)]
                 return
         self.pieces.append(_Piece(code, span))
 
@@ -140,7 +149,7 @@ class _Writer:
         code: Code = (CALL + label_of(callee),) if callee.link else ("@" + label_of(callee), "0;JMP")
         if call.frame:
             code = ("@SP", *["M=M+1"] * call.frame, *code, "@SP", *["M=M-1"] * call.frame)
-        self.pieces.append(_Piece(code, call.span, None, callee.parameters))
+        self.pieces.append(_Piece(code, call.span, passes=callee.parameters))
         self._receive(call.target, call.span)
 
     def _return(self, exit: ir.Return) -> None:
@@ -149,19 +158,6 @@ class _Writer:
         link = operand(exit.link)
         assert link, "the return address is in a cell, or in the first slot of the frame"
         self.pieces.append(_Piece((*link.into("A"), "0;JMP"), exit.span))
-
-
-def _test(condition: ir.Expression) -> tuple[ir.Expression, str]:
-    """What to put in D, and the jump that is taken if the condition holds."""
-    match condition:
-        case ir.Binary("lt", value, 0):
-            return value, "JLT"
-        case ir.Binary("lt", 0, value):
-            return value, "JGT"
-        case ir.Binary("eq", left, right):
-            return binary("sub", left, right), "JEQ"
-        case _:
-            return condition, "JNE"
 
 
 def _in_safe_order(moves: dict[str, ir.Expression], held: Held) -> Iterator[tuple[str, ir.Expression]]:
@@ -190,8 +186,7 @@ def _without_unread_stores(flow: Flow, pieces: dict[int, list[_Piece]]) -> dict[
     for label in flow.order:
         live, kept[label] = set(leaving[label]), []
         for piece, (cell, reads) in zip(pieces[label][::-1], steps[label][::-1], strict=True):
-            if cell is None or cell in live:
-                kept[label].append(piece)
+            kept[label].append(piece if cell is None or cell in live else _Piece(piece.if_unread, piece.span))
             live.discard(cell)
             live.update(reads)
         kept[label].reverse()

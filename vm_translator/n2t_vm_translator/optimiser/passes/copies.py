@@ -1,7 +1,7 @@
 """Reads a copy's original instead of the copy, and a variable instead of working its value out again."""
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.algebra import folded, split_constant
+from n2t_vm_translator.optimiser.algebra import folded, is_free, split_constant
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
 from n2t_vm_translator.optimiser.analysis.flow import Flow
 
@@ -40,7 +40,7 @@ def _after(statement: ir.Statement, values: Values, graph: CallGraph) -> Values:
         return {name: value for name, value in values.items() if isinstance(value, str)}
     if isinstance(statement, ir.Assign) and not ir.is_global(statement.target):
         target, value, _ = statement
-        if target not in ir.variables(value) and (_is_free(value) or _is_costly(value)):
+        if target not in ir.variables(value) and (is_free(value) or _is_costly(value)):
             if len(values) == MOST_REMEMBERED:
                 del values[next(iter(values))]
             values[target] = value
@@ -55,25 +55,19 @@ def _surviving(values: Values, written: set[str]) -> Values:
     }
 
 
-def _is_free(value: ir.Expression) -> bool:
-    """The ALU adds or subtracts 1 as it reads a variable."""
-    rest, constant = split_constant(value)
-    return isinstance(rest, str) and abs(constant) <= 1
-
-
 def _is_costly(value: ir.Expression) -> bool:
     return not isinstance(split_constant(value)[0], int | str | ir.Table)
 
 
 def _reuser(values: Values) -> ir.Change:
     holders: dict[ir.Expression, ir.Expression] = {
-        value: name for name, value in values.items() if not _is_free(value)
+        value: name for name, value in values.items() if not is_free(value)
     }
 
     def reuse(expression: ir.Expression) -> ir.Expression:
         if isinstance(expression, str):
             original = values.get(expression)
-            return original if original is not None and _is_free(original) else expression
+            return original if original is not None and is_free(original) else expression
         if isinstance(expression, int):
             return expression
         expression = ir.with_children(expression, reuse)

@@ -24,16 +24,22 @@ def index_by_pointer(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
     loops = list(hot_inner_loops(procedure, flow, graph))
     live = Liveness(flow).entering if loops else {}
     for loop in loops:
-        for index, base in _indexings(loop, live[loop.head])[:MOST_TRIED]:
-            rebased = {label: _rebased(block, index, base) for label, block in loop.blocks.items()}
-            if _cost(loop, rebased) + SETTING_UP_WORDS < _cost(loop, loop.blocks):
-                loop.blocks = rebased
-                loop.before.append(ir.Assign(index, binary("add", index, base), loop.span))
-                for target in (target for target in loop.exits if index in live[target]):
-                    undo = ir.Assign(index, binary("sub", index, base), loop.span)
-                    loop.after.setdefault(target, []).append(undo)
+        _rebase(loop, live)
         blocks |= loop.edited()
     return procedure.with_blocks(blocks)
+
+
+def _rebase(loop: Loop, live: dict[int, set[str]]) -> None:
+    """The best base is tried first, as taking one spoils the others of the same index."""
+    indexings = _indexings(loop, live[loop.head])[:MOST_TRIED]
+    for index, base in sorted(indexings, key=lambda indexing: _cost(loop, _rebased(loop, *indexing))):
+        rebased = _rebased(loop, index, base)
+        if _cost(loop, rebased) + SETTING_UP_WORDS < _cost(loop, loop.blocks):
+            loop.blocks = rebased
+            loop.before.append(ir.Assign(index, binary("add", index, base), loop.span))
+            for target in (target for target in loop.exits if index in live[target]):
+                undo = ir.Assign(index, binary("sub", index, base), loop.span)
+                loop.after.setdefault(target, []).append(undo)
 
 
 def _indexings(loop: Loop, live: set[str]) -> list[tuple[str, ir.Expression]]:
@@ -52,13 +58,15 @@ def _indexings(loop: Loop, live: set[str]) -> list[tuple[str, ir.Expression]]:
     return list(found)
 
 
-def _rebased(block: ir.Block, index: str, base: ir.Expression) -> ir.Block:
+def _rebased(loop: Loop, index: str, base: ir.Expression) -> ir.Blocks:
     original = binary("sub", index, base)
-    statements, exit = block.mapped(lambda operand: folded(ir.replaced(operand, index, original)))
-    for place, statement in enumerate(statements):
-        if isinstance(statement, ir.Assign) and statement.target == index:
-            statements[place] = statement._replace(value=binary("add", statement.value, base))
-    return ir.Block(statements, exit)
+    blocks = {}
+    for label, block in loop.blocks.items():
+        blocks[label] = block = block.mapped(lambda operand: folded(ir.replaced(operand, index, original)))
+        for place, statement in enumerate(block.statements):
+            if isinstance(statement, ir.Assign) and statement.target == index:
+                block.statements[place] = statement._replace(value=binary("add", statement.value, base))
+    return blocks
 
 
 def _cost(loop: Loop, blocks: ir.Blocks) -> float:
@@ -70,9 +78,23 @@ def _cost(loop: Loop, blocks: ir.Blocks) -> float:
             return size(changing) + min(expression_size(fixed), VARIABLE_SIZE)
         return sum(map(size, ir.children(expression))) or expression_size(expression)
 
-    return sum(
+    cycles = sum(
         loop.weights[label] * size(operand)
         for label, (statements, exit) in blocks.items()
         for item in (*statements, exit)
         for operand in item.operands
     )
+    return cycles - loop.weights[loop.head] * VARIABLE_SIZE * _starts_from_d(loop.head, blocks)
+
+
+def _starts_from_d(head: int, blocks: ir.Blocks) -> bool:
+    """Whether each pass begins by adding to the variable whose sign the last one tested, and so left in D."""
+    first = (*blocks[head].statements, blocks[head].exit)[0]
+    sums = [node for operand in first.operands for node in ir.nodes(operand) if isinstance(node, ir.Binary)]
+    for _, exit in blocks.values():
+        match exit:
+            case ir.Branch(ir.Binary("lt", str(index), 0) | ir.Binary("lt", 0, str(index)), yes, no) if (
+                head in (yes, no)
+            ):
+                return any(node.op == "add" and index in (node.left, node.right) for node in sums)
+    return False

@@ -20,9 +20,5 @@ def rotate_loops(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
             first_test = procedure.new_label()
             blocks[first_test] = test._replace(exit=branch._replace(chance=0.9 if ways[0] in body else 0.1))
             for source in (source for source in flow.predecessors[head] if source not in body):
-                blocks[source] = _leading_to(blocks[source], head, first_test)
+                blocks[source] = blocks[source].leading_to(head, first_test)
     return procedure.with_blocks(blocks)
-
-
-def _leading_to(block: ir.Block, old: int, new: int) -> ir.Block:
-    return block._replace(exit=ir.redirected(block.exit, lambda label: new if label == old else label))
