@@ -91,3 +91,14 @@ def test_the_courses_programs_agree_with_a_right_translation(tmp_path, script):
     run("VMTranslator", folder)
 
     assert "until it ends" in call("CPUEmulator", folder / script.name, "--against", folder)
+
+
+@pytest.mark.parametrize("length", [1, 12, 120])
+def test_a_last_loop_agrees_wherever_in_it_each_run_stops(tmp_path, length):
+    body = "push constant 1, pop static 0, push constant 2, pop static 0, " * length
+    files = {"Sys": f"function Sys.init 0, push constant 3, neg, pop static 1, label L, {body} goto L"}
+    assert "agrees" in call("CPUEmulator", translated(tmp_path, files), "--against", tmp_path)
+
+    wrong = translated(tmp_path, files, neg="@SP A=M-1 M=!M")
+    if length < 50:  # the engine is sure to see so short a loop come round
+        assert "parts from the VM code" in call("CPUEmulator", wrong, "--against", tmp_path, status=1)

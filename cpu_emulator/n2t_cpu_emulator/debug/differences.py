@@ -1,11 +1,15 @@
 """The words in which a translation differs from its VM code, and their names in the VM's terms."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from n2t_cpu_emulator.debug.assembly import POINTERS
 from n2t_cpu_emulator.debug.code import VMCode
-from n2t_cpu_emulator.debug.lockstep import Activation, Event, Side
+from n2t_cpu_emulator.debug.lockstep import Activation, Side
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, TEMP, signed
+
+MOST_DIFFERENCES = 6
+LONGEST_LOOP = 100_000  # VM steps
 
 
 class Differences:
@@ -19,13 +23,27 @@ class Differences:
         wanted, found = self.vm.engine.memory[ours], self.hack.engine.memory[theirs]
         return f"{self._name(ours)} is {signed(found)}, not {signed(wanted)}"
 
-    def found(self, event: Event) -> Iterator[tuple[int, int]]:
-        """Each as its address in the VM, and in the computer."""
+    def found(self) -> list[tuple[int, int]]:
+        """Each as its address in the VM, and in the computer.
+
+        At rest in a loop, the two may be at different points of it: to be alike at one is enough.
+        """
+        engine, period = self.vm.engine, self.vm.period
+        differences = [*islice(self._at_present(), MOST_DIFFERENCES)]
+        if differences and period > 1:
+            start = engine.snapshot()
+            while differences and engine.time < start.time + min(period, LONGEST_LOOP):
+                engine.step()
+                differences = differences if any(self._at_present()) else []
+            engine.restore(start)
+        return differences
+
+    def _at_present(self) -> Iterator[tuple[int, int]]:
         ours, theirs, calls = self.vm.engine.memory, self.hack.engine.memory, self.vm.calls
         top = min(ours[SP], HEAP)
         pointers = list(POINTERS.values())
-        if event == "rest" and self.vm.period > 1:
-            # The two may be at different points of their last loop, with different values pushed.
+        if self.vm.period > 1:
+            # The assembly may be in the middle of a command, with its working values half pushed.
             locals_end = calls[-1].frame + self._local_count(calls[-1]) if calls else STACK
             pointers, top = pointers[1:], min(top, locals_end)
         yield from ((at, at) for at in pointers if ours[at] != theirs[at])
@@ -69,7 +87,7 @@ class Differences:
             }
             names |= {
                 call.frame + i: f"local {i} of {call.function}"
-                for i in range(self._local_count(call) * has_locals)
+                for i in range(self._local_count(call) if has_locals else 0)
             }
             first_argument = memory[saved + ARG]
         return names.get(address, f"RAM[{address}]")

@@ -4,9 +4,9 @@ They are compared at every call and every return, and at the end: there the stan
 pointers, the stack, the statics, the heap and the screen. Return addresses and R5 to R15 may differ.
 """
 
-from itertools import islice
+from typing import TypeVar
 
-from n2t_cpu_emulator.debug.code import TOP_LEVEL, HackCode, VMCode
+from n2t_cpu_emulator.debug.code import TOP_LEVEL, VM, HackCode, VMCode
 from n2t_cpu_emulator.debug.differences import Differences
 from n2t_cpu_emulator.debug.lockstep import Event, Side
 from n2t_cpu_emulator.engine.dispatcher import Dispatcher
@@ -30,7 +30,8 @@ MOST_MEETINGS = 200_000  # unless --cycles bounds the run
 LONGEST_STRETCH = 100_000_000  # VM steps with no call or return
 CYCLES_PER_STEP, SPARE_CYCLES = 500, 1_000_000  # more than any translation needs
 MOST_REPLAYED_STEPS = 1_000_000
-MOST_DIFFERENCES = 6
+
+Key = TypeVar("Key")
 
 
 class _KeysAtMeetings(VMEmulator):
@@ -67,6 +68,17 @@ def _loaded(path: str, options: RunOptions, report: Report) -> CPUEmulator:
     return simulator
 
 
+def _looked_up(symbols: dict[Key, str], addresses: dict[str, int]) -> dict[Key, int]:
+    """Those that the assembly has. The course's own translator writes its symbols in lower case."""
+    known = {name.lower(): address for name, address in addresses.items()} | addresses
+    return {
+        key: known[spelling]
+        for key, symbol in symbols.items()
+        for spelling in (symbol.lower(), symbol)
+        if spelling in known
+    }
+
+
 class _Comparison:
     def __init__(self, hack: CPUEmulator, vm: _KeysAtMeetings, options: RunOptions, report: Report) -> None:
         self.source, self.assembly = VMCode(vm.layout), HackCode(hack.rom)
@@ -77,26 +89,14 @@ class _Comparison:
             )
         self.source.program = VMProgram(vm.layout, takes_shortcuts=False)  # a translation takes none
         vm.engine.use(self.source.program)
-        self.bound, self.keys = options.cycles, vm
-        labels = {name.lower(): pc for name, pc in self.assembly.labels.items()} | self.assembly.labels
-        self.entries = {
-            name: labels[label]
-            for name in self.source.entries
-            for label in (name.lower(), escaped(name))
-            if label in labels
-        }
+        self.bound = options.cycles
+        self.keyboard = vm
+        self.entries = _looked_up({name: escaped(name) for name in self.source.entries}, self.assembly.labels)
         sites = frozenset(self.assembly.labels.values()) | self.assembly.return_sites
         self.vm = Side(vm, self.source.entries, self.source.return_sites, options.keys)
         self.hack = Side(hack, self.entries, sites, [])
-        variables = {
-            name.lower(): at for name, at in self.assembly.variables.items()
-        } | self.assembly.variables
-        self.statics = {
-            address: variables[spelling]
-            for static, address in self.source.statics.items()
-            for spelling in (static_symbol(*static).lower(), static_symbol(*static))
-            if spelling in variables
-        }
+        symbols = {address: static_symbol(*static) for static, address in self.source.statics.items()}
+        self.statics = _looked_up(symbols, self.assembly.variables)
         if self.source.statics and not self.statics:
             report.warning("no static has the book's name, File.i, so the statics are not compared")
         self.differences = Differences(self.source, self.vm, self.hack, self.statics)
@@ -114,9 +114,9 @@ class _Comparison:
             if event == "rest":
                 return self._verdict(meetings, "until it ends or waits for a key")
             meetings += 1
-            if self.keys.key is not None:
-                engine.memory[KBD] = self.hack.engine.memory[KBD] = self.keys.key
-                self.keys.key = landmark = None
+            if self.keyboard.key is not None:
+                engine.memory[KBD] = self.hack.engine.memory[KBD] = self.keyboard.key
+                self.keyboard.key = landmark = None
             elif meetings & (meetings - 1) == 0:
                 landmark = engine.state()
             elif not self.vm.typist.waiting and engine.state() == landmark:
@@ -171,6 +171,8 @@ class _Comparison:
         except InputError as error:
             fault = error.diagnostics[0]
             raise self._parting(function, moment, f"the assembly fails: {fault.message}") from None
+        if theirs == "running" and vm.period > 1 and not self.differences.found():
+            return  # its form of the loop may be too long for the engine to see it come round
         if theirs != event or (callee and hack.engine.pc != self.entries[callee]):
             done = {"call": f"calls {hack.functions.get(hack.engine.pc)}", "return": "returns"}
             other = done.get(theirs, "runs on and on" if theirs == "running" else "stops")
@@ -180,7 +182,7 @@ class _Comparison:
                 side.enter(callee)
             elif event == "return":
                 side.calls.pop()
-        if differences := [*islice(self.differences.found(event), MOST_DIFFERENCES)]:
+        if differences := self.differences.found():
             first, *others = (self.differences.describe(*addresses) for addresses in differences)
             raise self._parting(function, moment, first, differences[0][0], others)
 
@@ -192,7 +194,7 @@ class _Comparison:
         machine.run(max(0, steps - MOST_REPLAYED_STEPS))
         writer = last = None
         while machine.time < steps:
-            last, before = self.source.place(machine.pc, "vm"), machine.memory[address or 0]
+            last, before = self.source.place(machine.pc, VM), machine.memory[address or 0]
             machine.step()
             writer = last if address is not None and machine.memory[address] != before else writer
         return writer, last
