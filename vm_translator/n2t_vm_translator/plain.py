@@ -13,7 +13,7 @@ from n2t_shared.vm.linker import BOOT
 from n2t_shared.vm.symbols import END_LABEL, escaped, static_symbol
 from n2t_vm_translator.limits import check_rom, check_statics
 from n2t_vm_translator.listing import Listing
-from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, call_routine
+from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, Routine, call_routine
 from n2t_vm_translator.supplied import DELAY, delay_code
 
 BASES = {"local": "LCL", "argument": "ARG", "this": "THIS", "that": "THAT"}
@@ -45,9 +45,8 @@ def translate(
                 writer.listing.comment(f"{escaped(function.name)} is never called, and is left out")
     writer.write_routines()
     statics = Counter(file_name for file_name, _ in writer.statics)
-    check_statics(
-        statics, "keep some of them in an Array" + could_optimise * ", or try -O, which has more room"
-    )
+    other_way = ", or try -O, which has more room" if could_optimise else ""
+    check_statics(statics, "keep some of them in an Array" + other_way)
     if resident is None:  # the room for a part depends on where it is put
         hint = "try -O or -Os, which make far smaller code" if could_optimise else None
         check_rom(writer.listing.sizes, hint)
@@ -61,7 +60,7 @@ class _CodeWriter:
         self.listing = Listing()
         self.listing.is_standard = True
         self.statics: set[tuple[str, int]] = set()
-        self.routines: dict[str, tuple[str, str]] = {}  # those used so far
+        self.routines: dict[str, Routine] = {}  # those used so far
         self.top_is_in_d = False
         self.file_name = ""
         self.scope = "$bootstrap"

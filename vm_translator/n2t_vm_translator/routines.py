@@ -1,5 +1,7 @@
 """The code that the plain translation shares among all calls, returns and comparisons."""
 
+from typing import NamedTuple
+
 from n2t_shared.hack import FRAME_SIZE
 
 PUSH_D = "@SP M=M+1 A=M-1 M=D"
@@ -7,6 +9,11 @@ POP_D = "@SP AM=M-1 D=M"
 
 _SAVE = " ".join(f"@{pointer} D=M @SP AM=M+1 M=D" for pointer in ("LCL", "ARG", "THIS", "THAT"))
 _RESTORE = " ".join(f"@LCL AM=M-1 D=M @{pointer} M=D" for pointer in ("THAT", "THIS", "ARG"))
+
+
+class Routine(NamedTuple):
+    purpose: str  # for the comment above it
+    code: str
 
 
 def _comparison(name: str, jump: str, if_only_x_is_negative: str, if_only_y_is_negative: str) -> str:
@@ -22,29 +29,28 @@ def _comparison(name: str, jump: str, if_only_x_is_negative: str, if_only_y_is_n
 
 _COMPARES = "pops x, and leaves x {} R13 in D; comes back to the address in D"
 
-# By label: what the routine does, and its code.
 ROUTINES = {
-    "$call": (
+    "$call": Routine(
         "completes the frame, and enters the function at R14, which has D arguments",
         f"""@SP D=M-D @R13 M=D {_SAVE}
         @SP MD=M+1 @LCL M=D @R13 D=M @ARG M=D
         @R14 A=M 0;JMP""",
     ),
-    "$return": (
+    "$return": Routine(
         "returns D to the caller, and restores its frame",
         f"""@R13 M=D @LCL D=M @{FRAME_SIZE} A=D-A D=M @R14 M=D
         @R13 D=M @ARG A=M M=D D=A+1 @SP M=D
         {_RESTORE} @LCL A=M-1 D=M @LCL M=D
         @R14 A=M 0;JMP""",
     ),
-    "$gt": (_COMPARES.format(">"), _comparison("gt", "JGT", "false", "true")),
-    "$lt": (_COMPARES.format("<"), _comparison("lt", "JLT", "true", "false")),
+    "$gt": Routine(_COMPARES.format(">"), _comparison("gt", "JGT", "false", "true")),
+    "$lt": Routine(_COMPARES.format("<"), _comparison("lt", "JLT", "true", "false")),
 }
 
 
-def call_routine(function: str, argument_count: int) -> tuple[str, str]:
+def call_routine(function: str, argument_count: int) -> Routine:
     """What all calls of one function have in common."""
-    return (
+    return Routine(
         f"calls {function}, which comes back to the address in D",
         f"@SP A=M M=D @{function} D=A @R14 M=D @{argument_count} D=A @$call 0;JMP",
     )

@@ -7,19 +7,19 @@ from collections.abc import Callable
 from functools import cache
 
 from n2t_shared.hack import signed
-from n2t_vm_translator.optimiser.ir import Binary, Expression, Load, Unary, nodes, with_children
+from n2t_vm_translator.optimiser.ir import Binary, Expression, Load, Op, Unary, UnaryOp, nodes, with_children
 
 SMALLEST, LARGEST = -32768, 32767
-COMPARISONS = ("eq", "lt")
-EVALUATE: dict[str, Callable[[int, int], int]] = {
-    "add": lambda x, y: x + y,
-    "sub": lambda x, y: x - y,
-    "and": lambda x, y: x & y,
-    "or": lambda x, y: x | y,
-    "eq": lambda x, y: -(x == y),
-    "lt": lambda x, y: -(x < y),
-    "mul": lambda x, y: x * y,
-    "div": lambda x, y: int(x / y),
+COMPARISONS = (Op.EQ, Op.LT)
+EVALUATE: dict[Op, Callable[[int, int], int]] = {
+    Op.ADD: lambda x, y: x + y,
+    Op.SUB: lambda x, y: x - y,
+    Op.AND: lambda x, y: x & y,
+    Op.OR: lambda x, y: x | y,
+    Op.EQ: lambda x, y: -(x == y),
+    Op.LT: lambda x, y: -(x < y),
+    Op.MUL: lambda x, y: x * y,
+    Op.DIV: lambda x, y: int(x / y),
 }
 
 
@@ -34,38 +34,38 @@ def folded(expression: Expression) -> Expression:
             return other
 
 
-def unary(op: str, operand: Expression) -> Expression:
-    if op == "neg":
+def unary(op: UnaryOp, operand: Expression) -> Expression:
+    if op == UnaryOp.NEG:
         return sum_of(*terms_of(Unary(op, operand)))
     if isinstance(operand, int):
         return ~operand
-    return operand.operand if isinstance(operand, Unary) and operand.op == "not" else Unary(op, operand)
+    return operand.operand if isinstance(operand, Unary) and operand.op == UnaryOp.NOT else Unary(op, operand)
 
 
-def binary(op: str, left: Expression, right: Expression) -> Expression:
+def binary(op: Op, left: Expression, right: Expression) -> Expression:
     if isinstance(left, int) and isinstance(right, int):
         return signed(EVALUATE[op](left, right))
-    if isinstance(left, int) and op in ("and", "or", "eq", "mul"):
+    if isinstance(left, int) and op in (Op.AND, Op.OR, Op.EQ, Op.MUL):
         left, right = right, left
-    if op in ("add", "sub") or (op == "mul" and isinstance(right, int)):
+    if op in (Op.ADD, Op.SUB) or (op == Op.MUL and isinstance(right, int)):
         return sum_of(*terms_of(Binary(op, left, right)))
-    if op in ("and", "or"):
+    if op in (Op.AND, Op.OR):
         return _bitwise(op, left, right)
-    if op == "div" and right in (1, -1):
-        return binary("mul", left, right)
+    if op == Op.DIV and right in (1, -1):
+        return binary(Op.MUL, left, right)
     if op in COMPARISONS and left == right:
-        return -(op == "eq")
-    if op == "eq" and right in (0, -1) and is_boolean(left):
-        return left if right else unary("not", left)
+        return -(op == Op.EQ)
+    if op == Op.EQ and right in (0, -1) and is_boolean(left):
+        return left if right else unary(UnaryOp.NOT, left)
     return Binary(op, left, right)
 
 
 def is_boolean(expression: Expression) -> bool:
     """Whether its form alone shows that it is 0 or -1."""
     match expression:
-        case Binary("and" | "or", left, right):
+        case Binary(Op.AND | Op.OR, left, right):
             return is_boolean(left) and is_boolean(right)
-        case Unary("not", operand):
+        case Unary(UnaryOp.NOT, operand):
             return is_boolean(operand)
         case _:
             return is_comparison(expression)
@@ -77,7 +77,7 @@ def is_comparison(expression: Expression) -> bool:
 
 def split_constant(expression: Expression) -> tuple[Expression, int]:
     match expression:
-        case Binary("add", rest, int(constant)):
+        case Binary(Op.ADD, rest, int(constant)):
             return rest, constant
         case _:
             return expression, 0
@@ -94,8 +94,8 @@ def is_power_of_two(number: int) -> bool:
     return number > 0 and number & (number - 1) == 0
 
 
-def _bitwise(op: str, left: Expression, right: Expression) -> Expression:
-    neutral = -1 if op == "and" else 0
+def _bitwise(op: Op, left: Expression, right: Expression) -> Expression:
+    neutral = -1 if op == Op.AND else 0
     if right in (neutral, left):
         return left
     if right == ~neutral:
@@ -126,10 +126,10 @@ def sum_of(factors: dict[Expression, int], constant: int) -> Expression:
     elif constant:
         total, constant = constant, 0
     else:
-        total = Unary("neg", terms.pop(0)[0])
+        total = Unary(UnaryOp.NEG, terms.pop(0)[0])
     for term, is_negative in terms:
-        total = Binary("sub" if is_negative else "add", total, term)
-    return Binary("add", total, constant) if constant else total
+        total = Binary(Op.SUB if is_negative else Op.ADD, total, term)
+    return Binary(Op.ADD, total, constant) if constant else total
 
 
 def _cheapness(term: Expression) -> int:
@@ -144,14 +144,14 @@ def _collect(expression: Expression, factor: int, factors: dict[Expression, int]
     match expression:
         case int():
             return factor * expression
-        case Unary("neg", operand):
+        case Unary(UnaryOp.NEG, operand):
             return _collect(operand, -factor, factors)
-        case Binary("mul", left, int(right)):
+        case Binary(Op.MUL, left, int(right)):
             return _collect(left, factor * right, factors)
-        case Binary("add" | "sub" as op, left, right) if (
+        case Binary(Op.ADD | Op.SUB as op, left, right) if (
             abs(factor) == 1 or isinstance(left, int) or isinstance(right, int)  # else multiply it only once
         ):
-            sign = 1 if op == "add" else -1
+            sign = 1 if op == Op.ADD else -1
             return _collect(left, factor, factors) + _collect(right, sign * factor, factors)
         case _:
             factors[expression] = factors.get(expression, 0) + factor
@@ -162,9 +162,9 @@ def _term(atom: Expression, factor: int) -> tuple[Expression, bool]:
     """A multiple of an atom, and whether it is to be subtracted."""
     size = abs(factor)
     match atom:
-        case Binary("div", x, int(divisor)) if (
+        case Binary(Op.DIV, x, int(divisor)) if (
             is_power_of_two(divisor) and size % divisor == 0 and len(nodes(x)) <= 5
         ):
-            toward_zero = binary("add", x, binary("and", binary("lt", x, 0), divisor - 1))
-            atom, size = binary("and", toward_zero, -divisor), size // divisor
-    return atom if size == 1 else Binary("mul", atom, signed(size)), factor < 0
+            toward_zero = binary(Op.ADD, x, binary(Op.AND, binary(Op.LT, x, 0), divisor - 1))
+            atom, size = binary(Op.AND, toward_zero, -divisor), size // divisor
+    return atom if size == 1 else Binary(Op.MUL, atom, signed(size)), factor < 0

@@ -4,8 +4,6 @@ from typing import assert_never
 
 from n2t_vm_translator.optimiser import ir
 
-SIGNS = {"add": "+", "sub": "-", "and": "&", "or": "|", "eq": "==", "lt": "<", "mul": "*", "div": "/"}
-
 
 def dumped(procedures: ir.Procedures) -> str:
     lines = []
@@ -58,9 +56,9 @@ def _expression(expression: ir.Expression) -> str:
         case ir.Load(address):
             return f"RAM[{_expression(address)}]"
         case ir.Unary(op, operand):
-            return ("-" if op == "neg" else "~") + _operand(operand)
+            return op + _operand(operand)
         case ir.Binary(op, left, right):
-            return f"{_operand(left)} {SIGNS[op]} {_operand(right)}"
+            return f"{_operand(left)} {op} {_operand(right)}"
         case ir.Table(words):
             return f"table{list(words)}"
         case _:

@@ -5,8 +5,9 @@ all others belong to their procedure. Expressions have no effects, so they may b
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import NamedTuple
+from enum import StrEnum
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
 
 from n2t_shared.source import Span
 
@@ -18,17 +19,35 @@ CURSOR = "@15"  # where the next Fetch reads
 LARGEST_TREE = 40  # nodes; it keeps every walk of an expression shallow
 
 
+class Op(StrEnum):
+    """Each is spelt as in Hack assembly, if the ALU has it."""
+
+    ADD = "+"
+    SUB = "-"
+    AND = "&"
+    OR = "|"
+    EQ = "=="
+    LT = "<"
+    MUL = "*"
+    DIV = "/"  # by a constant that is not 0
+
+
+class UnaryOp(StrEnum):
+    NEG = "-"
+    NOT = "!"
+
+
 class Load(NamedTuple):
     address: "Expression"
 
 
 class Unary(NamedTuple):
-    op: str  # neg, not
+    op: UnaryOp
     operand: "Expression"
 
 
 class Binary(NamedTuple):
-    op: str  # add, sub, and, or, eq, lt, mul; div, by a constant that is not 0
+    op: Op
     left: "Expression"
     right: "Expression"
 
@@ -162,6 +181,10 @@ class Block(NamedTuple):
     statements: list[Statement]
     exit: Exit
 
+    @property
+    def items(self) -> tuple[Statement | Exit, ...]:
+        return (*self.statements, self.exit)
+
     def mapped(self, change: Change) -> "Block":
         return Block([statement.mapped(change) for statement in self.statements], self.exit.mapped(change))
 
@@ -172,19 +195,40 @@ class Block(NamedTuple):
 Blocks = dict[int, Block]
 
 
-class Procedure(NamedTuple):
-    name: str
-    parameters: tuple[str, ...]
-    blocks: Blocks
-    numbers: Iterator[int]  # that no block or variable has yet
-    link: str | None = None  # receives the return address; the `frames` pass fills it in
+Finding = TypeVar("Finding")
 
-    @property
+
+class Procedure:
+    """A pass never changes one, but makes another. So what has been found out about it stays true."""
+
+    def __init__(
+        self,
+        name: str,
+        parameters: tuple[str, ...],
+        blocks: Blocks,
+        numbers: Iterator[int],
+        link: str | None = None,
+    ) -> None:
+        self.name = name
+        self.parameters = parameters
+        self.blocks = blocks
+        self.numbers = numbers  # that no block or variable has yet
+        self.link = link  # receives the return address; the `frames` pass fills it in
+        self._findings: dict[object, Any] = {}
+
+    def analysed(self, analysis: Callable[["Procedure"], Finding]) -> Finding:
+        if analysis not in self._findings:
+            self._findings[analysis] = analysis(self)
+        finding: Finding = self._findings[analysis]
+        return finding
+
+    @cached_property
     def returns(self) -> bool:
         return any(isinstance(block.exit, Return) for block in self.blocks.values())
 
-    def calls(self) -> Iterator[Call]:
-        return (each for block in self.blocks.values() for each in block.statements if isinstance(each, Call))
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [each for block in self.blocks.values() for each in block.statements if isinstance(each, Call)]
 
     def new_label(self) -> int:
         return next(self.numbers)
@@ -193,18 +237,26 @@ class Procedure(NamedTuple):
         return f"v{next(self.numbers)}"
 
     def with_blocks(self, blocks: Blocks) -> "Procedure":
-        return self._replace(blocks=blocks)
+        if blocks == self.blocks:
+            return self
+        return Procedure(self.name, self.parameters, blocks, self.numbers, self.link)
+
+    def with_parameters(self, parameters: tuple[str, ...]) -> "Procedure":
+        if parameters == self.parameters:
+            return self
+        return Procedure(self.name, parameters, self.blocks, self.numbers, self.link)
+
+    def with_link(self, link: str | None) -> "Procedure":
+        return Procedure(self.name, self.parameters, self.blocks, self.numbers, link)
 
     def with_statements(self, change: Callable[[Statement], Statement]) -> "Procedure":
         blocks = self.blocks.items()
         return self.with_blocks({label: Block([*map(change, body)], exit) for label, (body, exit) in blocks})
 
     def with_variables(self, name_for: Callable[[str], str]) -> "Procedure":
-        return self._replace(
-            parameters=tuple(map(name_for, self.parameters)),
-            link=self.link and name_for(self.link),
-            blocks={label: renamed_block(block, name_for) for label, block in self.blocks.items()},
-        )
+        blocks = {label: renamed_block(block, name_for) for label, block in self.blocks.items()}
+        parameters, link = tuple(map(name_for, self.parameters)), self.link and name_for(self.link)
+        return Procedure(self.name, parameters, blocks, self.numbers, link)
 
 
 Procedures = dict[str, Procedure]

@@ -10,7 +10,7 @@ from n2t_shared.vm.commands import UNARY, Command, Function, Program
 from n2t_shared.vm.linker import BOOT, calls
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary, unary
-from n2t_vm_translator.optimiser.ir import Expression
+from n2t_vm_translator.optimiser.ir import Expression, Op, UnaryOp
 from n2t_vm_translator.supplied import DELAY, is_supplied
 
 MULTIPLY = "Math.multiply"
@@ -139,14 +139,14 @@ class _FunctionLifter:
         elif op == DELAY:
             self.statements.append(ir.Delay(self._pop(), span))
         elif op in UNARY:
-            self._push(unary(op, self._pop()))
+            self._push(unary(UnaryOp[op.upper()], self._pop()))
         elif op != "label":
             right, left = self._pop(), self._pop()
-            self._push(binary("lt", right, left) if op == "gt" else binary(op, left, right))
+            self._push(binary(Op.LT, right, left) if op == "gt" else binary(Op[op.upper()], left, right))
 
     def _place(self, segment: str, index: int) -> str | ir.Load:
         if segment in POINTERS:
-            return ir.Load(binary("add", segment, index))
+            return ir.Load(binary(Op.ADD, segment, index))
         if segment == "static":
             return self.program.statics[self.file_name, index]
         if segment == "local" and index >= self.function.local_count:
@@ -161,7 +161,7 @@ class _FunctionLifter:
             )
         arguments = (arguments + [0] * arity)[:arity]
         if callee == MULTIPLY and callee in self.program.arithmetic:
-            self._push_apart(binary("mul", *arguments))
+            self._push_apart(binary(Op.MUL, *arguments))
             return
         self._settle()
         result = f"stack{len(self.stack)}"

@@ -143,9 +143,9 @@ class _Pipeline:
     ) -> None:
         results = {}
         for name, procedure in self.procedures.items():
-            if self.settled.get((step, name)) != procedure:
+            if self.settled.get((step, name)) is not procedure:
                 procedure, before = step(procedure, *more, **named), procedure
-                if procedure == before:
+                if procedure is before:
                     self.settled[step, name] = procedure
             results[name] = procedure
         self.procedures = results

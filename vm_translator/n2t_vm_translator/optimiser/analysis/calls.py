@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.analysis.flow import OFTENEST, PASSES_PER_LOOP, Flow, postorder
+from n2t_vm_translator.optimiser.analysis.flow import OFTENEST, PASSES_PER_LOOP, flow_of, postorder
 
 HOT = 3.0  # runs in all: what is in a loop, or is called from one
 
@@ -13,7 +13,7 @@ class CallGraph:
     def __init__(self, procedures: ir.Procedures) -> None:
         self.procedures = procedures
         self.callees = {
-            name: list(dict.fromkeys(call.callee for call in procedure.calls()))
+            name: list(dict.fromkeys(call.callee for call in procedure.calls))
             for name, procedure in procedures.items()
         }
         self.returning = {name for name, procedure in procedures.items() if procedure.returns}
@@ -98,7 +98,7 @@ class CallGraph:
                 blocks = self.procedures[name].blocks
                 heat[name] = {
                     label: min(entries * frequency, OFTENEST)
-                    for label, frequency in Flow(blocks).frequency.items()
+                    for label, frequency in flow_of(self.procedures[name]).frequency.items()
                 }
                 for label, frequency in heat[name].items():
                     for statement in blocks[label].statements:

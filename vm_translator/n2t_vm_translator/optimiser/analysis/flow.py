@@ -34,11 +34,16 @@ def postorder(
     return order
 
 
+def flow_of(procedure: ir.Procedure) -> "Flow":
+    return procedure.analysed(Flow)
+
+
 class Flow:
-    def __init__(self, blocks: ir.Blocks) -> None:
-        self.blocks = blocks
+    def __init__(self, procedure: ir.Procedure) -> None:
+        self.blocks = procedure.blocks
+        self.successors = {label: ir.successors(block.exit) for label, block in self.blocks.items()}
         # The blocks that can run; but for loops, each comes after those that lead to it.
-        self.order = postorder([ir.ENTRY], lambda label: ir.successors(blocks[label].exit), set())[::-1]
+        self.order = postorder([ir.ENTRY], self.successors.__getitem__, set())[::-1]
 
     @cached_property
     def position(self) -> dict[int, int]:
@@ -48,7 +53,7 @@ class Flow:
     def predecessors(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {label: [] for label in self.order}
         for label in self.order:
-            for successor in ir.successors(self.blocks[label].exit):
+            for successor in self.successors[label]:
                 found[successor].append(label)
         return found
 
@@ -96,7 +101,7 @@ class Flow:
         if isinstance(exit, ir.Branch):
             chance = self.chance(label)
             return [(exit.yes, chance), (exit.no, 1 - chance)]
-        return [(successor, 1.0) for successor in ir.successors(exit)]
+        return [(successor, 1.0) for successor in self.successors[label]]
 
     @cached_property
     def frequency(self) -> dict[int, float]:

@@ -3,6 +3,7 @@
 from n2t_shared.hack import signed
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import EVALUATE, LARGEST, SMALLEST, is_power_of_two
+from n2t_vm_translator.optimiser.ir import Op, UnaryOp
 
 Range = tuple[int, int]  # the least value and the greatest
 Known = dict[str, Range]  # nothing is known of a variable that is not there
@@ -24,25 +25,25 @@ def bounds(expression: ir.Expression, known: Known, statics: Known) -> Range:
         return _binary(op, bounds(left, known, statics), bounds(right, known, statics))
     if isinstance(expression, ir.Unary):
         low, high = operand = bounds(expression.operand, known, statics)
-        return _inverted(operand) if expression.op == "not" else _wrapped(-high, -low)
+        return _inverted(operand) if expression.op == UnaryOp.NOT else _wrapped(-high, -low)
     return ANY
 
 
-def _binary(op: str, x: Range, y: Range) -> Range:
+def _binary(op: Op, x: Range, y: Range) -> Range:
     if x[0] == x[1] and y[0] == y[1]:
         return (signed(EVALUATE[op](x[0], y[0])),) * 2
     match op:
-        case "add":
+        case Op.ADD:
             return _wrapped(x[0] + y[0], x[1] + y[1])
-        case "sub":
+        case Op.SUB:
             return _wrapped(x[0] - y[1], x[1] - y[0])
-        case "and":
+        case Op.AND:
             return _and(x, y)
-        case "or":
+        case Op.OR:
             return _inverted(_and(_inverted(x), _inverted(y)))
-        case "lt":
+        case Op.LT:
             return -(x[0] < y[1]), -(x[1] < y[0])
-        case "eq":
+        case Op.EQ:
             return -(x[0] <= y[1] and y[0] <= x[1]), 0
         case _:
             corners = [EVALUATE[op](left, right) for left in x for right in y]
@@ -74,11 +75,11 @@ def assume(condition: ir.Expression, holds: bool, known: Known, statics: Known) 
         match expression:
             case str():
                 known[expression] = low, high
-            case ir.Binary("add", rest, int(constant)):
+            case ir.Binary(Op.ADD, rest, int(constant)):
                 return within(rest, *_wrapped(low - constant, high - constant))
-            case ir.Binary("or", left, right) if low >= 0:
+            case ir.Binary(Op.OR, left, right) if low >= 0:
                 return within(left, 0, high) and within(right, 0, high)
-            case ir.Binary("and", rest, int(mask)) if low == high == 0 and is_power_of_two(-mask):
+            case ir.Binary(Op.AND, rest, int(mask)) if low == high == 0 and is_power_of_two(-mask):
                 return within(rest, 0, ~mask)
         return True
 
@@ -87,11 +88,11 @@ def assume(condition: ir.Expression, holds: bool, known: Known, statics: Known) 
         return within(expression, low + (other == (low, low)), high - (other == (high, high)))
 
     match condition:
-        case ir.Binary("lt" | "eq" as op, left, right):
+        case ir.Binary(Op.LT | Op.EQ as op, left, right):
             x, y = bounds(left, known, statics), bounds(right, known, statics)
-            if op == "eq" and holds:
+            if op == Op.EQ and holds:
                 return within(left, *y) and within(right, *x)
-            if op == "eq":
+            if op == Op.EQ:
                 return differs(left, y) and differs(right, x)
             if holds:
                 return within(left, SMALLEST, y[1] - 1) and within(right, x[0] + 1, LARGEST)

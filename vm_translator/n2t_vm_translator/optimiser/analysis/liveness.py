@@ -3,17 +3,21 @@
 from collections.abc import Iterable, Iterator
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
 
 Step = tuple[str | None, Iterable[str]]  # what a statement writes, and what it reads before that
 
 
-def reads(item: ir.Statement | ir.Exit) -> list[str]:
-    return [variable for operand in item.operands for variable in ir.locals_in(operand)]
+def reads(item: ir.Statement | ir.Exit) -> tuple[str, ...]:
+    return sum(map(ir.locals_in, item.operands), ())
+
+
+def liveness_of(procedure: ir.Procedure) -> "Liveness":
+    return procedure.analysed(_of_variables)
 
 
 class Liveness:
-    def __init__(self, flow: Flow, steps: dict[int, list[Step]] | None = None) -> None:
+    def __init__(self, flow: Flow, steps: dict[int, list[Step]]) -> None:
         self.blocks = flow.blocks
         self.entering: dict[int, set[str]] = {}
         self.leaving: dict[int, set[str]] = {label: set() for label in flow.order}
@@ -21,7 +25,7 @@ class Liveness:
         for label in flow.order:
             live: set[str] = set()
             written[label] = set()
-            for target, sources in reversed(steps[label] if steps else _steps(flow.blocks[label])):
+            for target, sources in reversed(steps[label]):
                 written[label].add(target)
                 live.discard(target)
                 live.update(sources)
@@ -45,8 +49,10 @@ class Liveness:
             live.update(reads(statement))
 
 
+def _of_variables(procedure: ir.Procedure) -> Liveness:
+    return Liveness(flow_of(procedure), {label: _steps(block) for label, block in procedure.blocks.items()})
+
+
 def _steps(block: ir.Block) -> list[Step]:
-    return [
-        *((statement.target, reads(statement)) for statement in block.statements),
-        (None, reads(block.exit)),
-    ]
+    steps: list[Step] = [(statement.target, reads(statement)) for statement in block.statements]
+    return [*steps, (None, reads(block.exit))]

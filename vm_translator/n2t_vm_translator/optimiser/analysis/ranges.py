@@ -7,9 +7,10 @@ from typing import NamedTuple
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import LARGEST, SMALLEST
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 from n2t_vm_translator.optimiser.analysis.intervals import ANY, Known, Range, assume, bounds, joined
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
+from n2t_vm_translator.optimiser.ir import Op
 
 LANDMARKS = (SMALLEST, SMALLEST + 1, -1, 0, LARGEST - 1, LARGEST)
 MOST_LANDMARKS = 4  # of a variable's own; each may cost one more trip round its loop
@@ -25,12 +26,12 @@ class Facts(NamedTuple):
 
 class Ranges:
     def __init__(self, procedure: ir.Procedure, facts: Facts, graph: CallGraph) -> None:
-        self.flow = Flow(procedure.blocks)
+        self.flow = flow_of(procedure)
         self.entering: dict[int, Known] = {}  # only for the blocks that can run
         self.edges: dict[tuple[int, int], Known] = {}  # likewise
         self._facts = facts
         self._graph = graph
-        self._live = Liveness(self.flow).entering
+        self._live = liveness_of(procedure).entering
         self._parameters = facts.parameters.get(procedure.name, {})
         self._solve()
 
@@ -77,7 +78,7 @@ class Ranges:
         known = ways[0]
         for way in ways[1:]:
             known = {
-                name: one if one is other else joined(one, other)
+                name: one if one == other else joined(one, other)
                 for name, one in known.items()
                 if (other := way.get(name))
             }
@@ -114,9 +115,9 @@ class Ranges:
             statements, exit = self.flow.blocks[label]
             targets |= {statement.target for statement in statements}
             match exit:
-                case ir.Branch(ir.Binary("lt", str(variable), int(limit))):
+                case ir.Branch(ir.Binary(Op.LT, str(variable), int(limit))):
                     limits[variable].add(max(limit - 1, SMALLEST))
-                case ir.Branch(ir.Binary("lt", int(limit), str(variable))):
+                case ir.Branch(ir.Binary(Op.LT, int(limit), str(variable))):
                     limits[variable].update((limit, min(limit + 1, LARGEST)))
         return {
             target: sorted({*LANDMARKS, *sorted(limits[target])[-MOST_LANDMARKS:]})
@@ -128,7 +129,9 @@ class Ranges:
 def _widened(before: Known, now: Known, landmarks: dict[str, list[int]]) -> Known:
     widened = {}
     for name, old in before.items():
-        if name in now:
+        if now.get(name) == old:
+            widened[name] = old
+        elif name in now:
             low, high = joined(old, now[name])
             if name in landmarks and low < old[0]:
                 low = max(mark for mark in landmarks[name] if mark <= low)

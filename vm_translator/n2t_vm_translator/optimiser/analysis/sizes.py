@@ -3,8 +3,10 @@
 from functools import cache
 
 from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.backend.code import CALL_WORDS
+from n2t_vm_translator.optimiser.ir import Op
 
-CALL_WORDS = 4
+VARIABLE_SIZE = 2
 SIGN_CHECK_WORDS = 6
 
 
@@ -12,18 +14,18 @@ SIGN_CHECK_WORDS = 6
 def expression_size(expression: ir.Expression) -> int:
     inner = sum(map(expression_size, ir.children(expression)))
     match expression:
-        case ir.Binary("mul", _, int(factor)):
+        case ir.Binary(Op.MUL, _, int(factor)):
             return inner + abs(factor).bit_length()
-        case ir.Binary("mul" | "div"):
+        case ir.Binary(Op.MUL | Op.DIV):
             return inner + 2 * CALL_WORDS
-        case ir.Binary("lt", left, right) if 0 not in (left, right):
+        case ir.Binary(Op.LT, left, right) if 0 not in (left, right):
             return inner + SIGN_CHECK_WORDS
         case ir.Load():
             return inner + 1
         case 0 | 1 | -1:
             return 0
         case _:
-            return inner or 2
+            return inner or VARIABLE_SIZE
 
 
 def size(item: ir.Statement | ir.Exit) -> int:

@@ -3,7 +3,7 @@
 from n2t_shared.hack import STATIC
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 from n2t_vm_translator.optimiser.analysis.liveness import Liveness, Step
 
 
@@ -13,7 +13,7 @@ def initialised_statics(graph: CallGraph) -> set[str]:
         lambda procedure: (
             variable
             for block in procedure.blocks.values()
-            for item in (*block.statements, block.exit)
+            for item in block.items
             for variable in _globals_read(item)
         )
     )
@@ -22,7 +22,7 @@ def initialised_statics(graph: CallGraph) -> set[str]:
         by_callee = read_by[statement.callee] if isinstance(statement, ir.Call) else ()
         return statement.target, [*_globals_read(statement), *by_callee]
 
-    flow = Flow(graph.procedures[ir.START].blocks)
+    flow = flow_of(graph.procedures[ir.START])
     steps = {
         label: [*map(step, block.statements), (None, _globals_read(block.exit))]
         for label, block in flow.blocks.items()

@@ -35,7 +35,8 @@ def instructions(procedures: ir.Procedures, first_free: int) -> tuple[Sections, 
 def as_listing(sections: Sections) -> Listing:
     listing = Listing()
     numbers = count()
-    for listing.part, lines in sections.items():
+    for name, lines in sections.items():
+        listing.part = name
         listing.comment("")
         place = None
         for text, span, _ in lines:

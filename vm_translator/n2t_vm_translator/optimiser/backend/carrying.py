@@ -1,7 +1,7 @@
 """Lets a loop keep its counter in D: the test at its bottom leaves it there, so only the way in loads it."""
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 from n2t_vm_translator.optimiser.backend.expressions import NOTHING, Code, Held, into
 from n2t_vm_translator.optimiser.backend.statements import assignment, branch_test
 
@@ -10,7 +10,7 @@ LOAD_WORDS = 2
 
 def with_ways_in(procedure: ir.Procedure) -> tuple[ir.Procedure, dict[int, str]]:
     """Every other way to such a loop's head goes through a new block. Also returns what each must load."""
-    flow = Flow(procedure.blocks)
+    flow = flow_of(procedure)
     blocks = dict(procedure.blocks)
     loads = {}
     for head in flow.loops:
@@ -34,11 +34,11 @@ def _saving(block: ir.Block, variable: str) -> int:
 
 
 def _first_code(block: ir.Block, held: Held) -> Code:
-    match block.statements[0] if block.statements else block.exit:
+    match block.items[0]:
         case ir.Assign(target, value):
-            return assignment(target, value, held)[0]
+            return assignment(target, value, held).code
         case ir.Store(address, value):
-            return assignment(ir.Load(address), value, held)[0]
+            return assignment(ir.Load(address), value, held).code
         case ir.Branch(condition):
             return into("D", branch_test(condition)[0], held, 0)
         case _:

@@ -21,6 +21,15 @@ def words(text: str) -> int:
     return 0 if text[0] == "(" else CALL_WORDS if text.startswith(CALL) else 1
 
 
+def dest_of(text: str) -> str:
+    return text.rpartition("=")[0]
+
+
+def comp_of(text: str) -> str:
+    """Of an instruction that sets something."""
+    return text.partition("=")[2]
+
+
 def total_words(sections: Sections) -> int:
     return sum(words(line.text) for lines in sections.values() for line in lines)
 
@@ -34,7 +43,6 @@ def needs_d(texts: list[str]) -> list[bool]:
         elif ";" in text:
             needs = True
         elif "=" in text:
-            dest, comp = text.split("=")
-            needs = "D" in comp or (needs and "D" not in dest)
+            needs = "D" in comp_of(text) or (needs and "D" not in dest_of(text))
         found.append(needs)
     return found[::-1]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from n2t_shared.hack import WORD_MASK, signed
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import SMALLEST, split_constant
+from n2t_vm_translator.optimiser.ir import Op
 
 Code = tuple[str, ...]
 Held = frozenset[ir.Expression]
@@ -19,7 +20,6 @@ NOTHING: Held = frozenset()
 SCRATCH = "@$scratch."
 TABLE = "@$table."
 MOST_STEPS = 8  # of A=A+1
-SIGNS = {"add": "+", "sub": "-", "and": "&", "or": "|", "neg": "-", "not": "!"}
 ALU_CONSTANTS = (0, 1, -1)
 
 
@@ -63,8 +63,8 @@ def operand(value: ir.Expression, most_steps: int = MOST_STEPS) -> Way | None:
 def _without_d(value: ir.Expression, most_steps: int) -> Way | None:
     match value:
         case ir.Unary(op, inner) if way := operand(inner):
-            return way._replace(comp=SIGNS[op] + way.comp)
-        case ir.Binary("add", inner, int(steps)) if 0 < abs(steps) <= most_steps and (way := operand(inner)):
+            return way._replace(comp=op + way.comp)
+        case ir.Binary(Op.ADD, inner, int(steps)) if 0 < abs(steps) <= most_steps and (way := operand(inner)):
             step = "+1" if steps > 0 else "-1"
             for _ in range(abs(steps) - 1):
                 way = Way((*way.code, f"A={way.comp}{step}"), "A", None, True)
@@ -94,8 +94,8 @@ def ways(value: ir.Expression, held: Held, depth: int) -> Iterator[Way]:
         case ir.Load(address):
             yield Way(into("A", address, held, depth), "M", value)
         case ir.Unary(op, inner):
-            yield from _applied(SIGNS[op] + "{}", inner, held, depth)
-        case ir.Binary("mul", left, int(factor)):
+            yield from _applied(op + "{}", inner, held, depth)
+        case ir.Binary(Op.MUL, left, int(factor)):
             yield from _multiplied(left, factor, held, depth)
         case ir.Binary(op, left, right):
             yield from _combined(op, left, right, held, depth)
@@ -108,27 +108,26 @@ def _applied(comp: str, inner: ir.Expression, held: Held, depth: int) -> Iterato
     yield Way(into("D", inner, held, depth), comp.format("D"))
 
 
-def _combined(op: str, left: ir.Expression, right: ir.Expression, held: Held, depth: int) -> Iterator[Way]:
-    if op == "add" and isinstance(right, int):
+def _combined(op: Op, left: ir.Expression, right: ir.Expression, held: Held, depth: int) -> Iterator[Way]:
+    if op == Op.ADD and isinstance(right, int):
         if right in (1, -1):
             yield from _applied("{}" + f"{right:+}", left, held, depth)
         if right in (2, -2):
             yield Way(into("D", ir.Binary(op, left, right // 2), held, depth), f"D{right // 2:+}")
         match left:  # D=M+1 adds the constant for nothing
-            case ir.Binary("add" | "sub" as outer, first, second) if right in (1, -1):
+            case ir.Binary(Op.ADD | Op.SUB as outer, first, second) if right in (1, -1):
                 if not split_constant(first)[1] and not isinstance(first, int):
                     yield from _combined(outer, ir.Binary(op, first, right), second, held, depth)
         if SMALLEST < right < 0:
-            op, right = "sub", -right
-    sign = SIGNS[op]
-    forward, backward = "D" + sign + "{}", "{}-D" if op == "sub" else "D" + sign + "{}"
+            op, right = Op.SUB, -right
+    forward, backward = "D" + op + "{}", "{}-D" if op == Op.SUB else "D" + op + "{}"
     for first, second, comp in ((left, right, forward), (right, left, backward)):
         if way := operand(second):
             yield Way(into("D", first, held, depth) + way.code, comp.format(way.comp), way.cell)
     if not (_is_near(left) or _is_near(right)):
         match left:  # with the costly operand first, the others need no scratch cell
             case ir.Binary(inner, first, second) if (
-                inner == op != "sub" and _is_near(first) and _is_near(second)
+                inner == op != Op.SUB and _is_near(first) and _is_near(second)
             ):
                 yield from _combined(op, ir.Binary(op, right, first), second, held, depth)
         for first, second, comp in ((left, right, backward), (right, left, forward)):

@@ -1,7 +1,7 @@
 """The last look at neighbouring instructions: A is not loaded with what it holds, or nearly holds."""
 
 from n2t_shared.hack import HEAP
-from n2t_vm_translator.optimiser.backend.code import CALL, Line, needs_d
+from n2t_vm_translator.optimiser.backend.code import CALL, Line, dest_of, needs_d
 
 STEPS = {"A=A+1": 1, "A=A-1": -1}
 POINTS = {"A=M": 0, "A=M+1": 1, "A=M-1": -1}
@@ -29,7 +29,7 @@ def peephole(lines: list[Line]) -> list[Line]:
             pointer = (text, offset) if length and _is_cell(text) else None
             index += length
             continue
-        if text[0] == "(" or text.startswith(CALL) or "A" in text.rpartition("=")[0]:
+        if text[0] == "(" or text.startswith(CALL) or "A" in dest_of(text):
             constant = pointer = None
         kept.append(line)
     return _merged(kept)

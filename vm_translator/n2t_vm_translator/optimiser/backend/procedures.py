@@ -12,7 +12,7 @@ from n2t_shared.source import Span
 from n2t_shared.vm.symbols import escaped
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
 from n2t_vm_translator.optimiser.analysis.liveness import Liveness, Step
 from n2t_vm_translator.optimiser.backend.carrying import with_ways_in
 from n2t_vm_translator.optimiser.backend.code import CALL, Line
@@ -40,7 +40,7 @@ def label_of(procedure: ir.Procedure) -> str:
 def procedure_lines(procedure: ir.Procedure, graph: CallGraph) -> list[Line]:
     heats = graph.heat[procedure.name]
     procedure, loads = with_ways_in(procedure)
-    flow = Flow(procedure.blocks)
+    flow = flow_of(procedure)
     writer = _Writer(procedure, graph, loads)
     leaving: dict[int, Held] = {}
     pieces = {}
@@ -72,10 +72,10 @@ class _Writer:
 
     def block(self, label: int, held: Held) -> tuple[list[_Piece], Held]:
         """All but its jumps, and what D then holds."""
-        statements, exit = self.procedure.blocks[label]
+        statements, exit = block = self.procedure.blocks[label]
         self.pieces, self.held = [], held
         if label == ir.ENTRY:
-            self._receive(self.procedure.link, (statements[0] if statements else exit).span)
+            self._receive(self.procedure.link, block.items[0].span)
         for statement in statements:
             self._statement(statement)
         if isinstance(exit, ir.Branch):

@@ -1,10 +1,12 @@
-"""Chooses the shortest instructions for an assignment or a store, and tells what D holds afterwards."""
+"""Chooses the shortest instructions for an assignment, a store or a test, and tells what D then holds."""
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary
+from n2t_vm_translator.optimiser.backend.code import comp_of, dest_of
 from n2t_vm_translator.optimiser.backend.expressions import (
     ALU_CONSTANTS,
     NOTHING,
@@ -15,9 +17,14 @@ from n2t_vm_translator.optimiser.backend.expressions import (
     scratch,
     ways,
 )
+from n2t_vm_translator.optimiser.ir import Op
 
 Place = str | ir.Load
-Choice = tuple[Code, Held]
+
+
+class Choice(NamedTuple):
+    code: Code
+    held: Held  # by D, afterwards
 
 
 @cache
@@ -26,18 +33,18 @@ def assignment(place: Place, value: ir.Expression, held: Held) -> Choice:
     if isinstance(place, ir.Load):
         choices += _through_pointer(place, value, held)
     # Of equals, one that ends without reading its place: that store may turn out to be needless.
-    return min(choices, key=lambda choice: (len(choice[0]), "M" in choice[0][-1].partition("=")[2]))
+    return min(choices, key=lambda choice: (len(choice.code), "M" in comp_of(choice.code[-1])))
 
 
 def branch_test(condition: ir.Expression) -> tuple[ir.Expression, str]:
     """What to put in D, and the jump that is taken if the condition holds."""
     match condition:
-        case ir.Binary("lt", value, 0):
+        case ir.Binary(Op.LT, value, 0):
             return value, "JLT"
-        case ir.Binary("lt", 0, value):
+        case ir.Binary(Op.LT, 0, value):
             return value, "JGT"
-        case ir.Binary("eq", left, right):
-            return binary("sub", left, right), "JEQ"
+        case ir.Binary(Op.EQ, left, right):
+            return binary(Op.SUB, left, right), "JEQ"
         case _:
             return condition, "JNE"
 
@@ -57,23 +64,23 @@ def _direct(place: Place, value: ir.Expression, held: Held, depth: int) -> Itera
     for form in _forms(place, value):
         for way in ways(form, held, depth):
             if way.cell == place and "A" not in way.comp:
-                yield (*way.code, f"MD={way.comp}"), itself
+                yield Choice((*way.code, f"MD={way.comp}"), itself)
                 continue
             if reach is None:
                 continue
             if way.comp == "D" or form in ALU_CONSTANTS:
                 kept = _unchanged(held, written) if way.keeps_d else NOTHING
-                yield (
+                yield Choice(
                     (*way.code, *reach.code, f"M={way.comp}"),
                     kept | (itself if way.comp == "D" else NOTHING),
                 )
             elif "A" in way.comp or "M" in way.comp:
-                yield (*way.into("D"), *reach.code, "M=D"), itself | still_value
+                yield Choice((*way.into("D"), *reach.code, "M=D"), itself | still_value)
             else:
-                yield (*way.code, *reach.code, f"MD={way.comp}"), itself | still_value
-    if reach and value in (binary("add", place, 2), binary("sub", place, 2)):
-        step = "M+1" if value == binary("add", place, 2) else "M-1"
-        yield (*reach.code, f"M={step}", f"MD={step}"), itself
+                yield Choice((*way.code, *reach.code, f"MD={way.comp}"), itself | still_value)
+    if reach and value in (binary(Op.ADD, place, 2), binary(Op.SUB, place, 2)):
+        step = "M+1" if value == binary(Op.ADD, place, 2) else "M-1"
+        yield Choice((*reach.code, f"M={step}", f"MD={step}"), itself)
 
 
 def _unchanged(values: Held, written: str) -> Held:
@@ -82,11 +89,11 @@ def _unchanged(values: Held, written: str) -> Held:
 
 def _forms(place: Place, value: ir.Expression) -> list[ir.Expression]:
     """Adding to the place where it stands saves reaching it twice."""
-    if isinstance(value, ir.Binary) and value.op in ("add", "sub") and place in ir.nodes(value):
-        gain = binary("sub", value, place)
+    if isinstance(value, ir.Binary) and value.op in (Op.ADD, Op.SUB) and place in ir.nodes(value):
+        gain = binary(Op.SUB, value, place)
         if place not in ir.nodes(gain) and not isinstance(gain, int):
-            loss = binary("sub", place, value)
-            return [value, ir.Binary("add", gain, place), ir.Binary("sub", place, loss)]
+            loss = binary(Op.SUB, place, value)
+            return [value, ir.Binary(Op.ADD, gain, place), ir.Binary(Op.SUB, place, loss)]
     return [value]
 
 
@@ -94,17 +101,19 @@ def _through_pointer(place: ir.Load, value: ir.Expression, held: Held) -> Iterat
     address = place.address
     if value in ALU_CONSTANTS:
         reach = into("A", address, held, 0)
-        keeps_d = not any("D" in text.rpartition("=")[0] for text in reach)
-        yield (*reach, f"M={value}"), _unchanged(held, ir.MEMORY) if keeps_d else NOTHING
+        keeps_d = not any("D" in dest_of(text) for text in reach)
+        yield Choice((*reach, f"M={value}"), _unchanged(held, ir.MEMORY) if keeps_d else NOTHING)
     # With address + value in D, subtracting either gives the other.
     if isinstance(value, int) and value >= 0:
-        yield (*into("D", binary("add", address, value), held, 0), f"@{value}", "A=D-A", "M=D-A"), NOTHING
+        yield Choice(
+            (*into("D", binary(Op.ADD, address, value), held, 0), f"@{value}", "A=D-A", "M=D-A"), NOTHING
+        )
     elif source := operand(value):
         both = (*into("D", address, held, 0), *source.code, f"D=D+{source.comp}")
-        yield (*both, f"A=D-{source.comp}", "M=D-A"), NOTHING
+        yield Choice((*both, f"A=D-{source.comp}", "M=D-A"), NOTHING)
     pointer = scratch(0)
     kept = (*into("D", address, held, 0), pointer, "M=D")
     for code, _ in _direct(
         ir.Load(pointer), ir.replaced(value, place, ir.Load(pointer)), frozenset([pointer]), 1
     ):
-        yield kept + code, NOTHING
+        yield Choice(kept + code, NOTHING)

@@ -9,8 +9,8 @@ from itertools import count
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 from n2t_vm_translator.optimiser.passes.webs import Unions
 
 
@@ -42,8 +42,8 @@ class _Allocation:
         self.barred: defaultdict[str, set[int]] = defaultdict(set)
         self.copies: list[tuple[float, str, str]] = []
         self.wishes: list[tuple[float, str, int]] = []
-        flow = Flow(procedure.blocks)
-        liveness = Liveness(flow)
+        flow = flow_of(procedure)
+        liveness = liveness_of(procedure)
         arriving = {*procedure.parameters, *filter(None, [procedure.link]), *liveness.entering[ir.ENTRY]}
         for name in arriving:
             self.rivals[name] = arriving - {name}

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import LARGEST, SMALLEST, binary, is_free
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
 from n2t_vm_translator.optimiser.analysis.intervals import Range, bounds
 from n2t_vm_translator.optimiser.analysis.ranges import Facts, Ranges
+from n2t_vm_translator.optimiser.ir import Op
 
 NEGATIVE = 0.05  # the chance of it, for a number of which nothing is known
 LIKELY = 0.8
@@ -36,7 +37,7 @@ def lower_comparisons(
 
 def lower_other_comparisons(procedure: ir.Procedure, for_speed: bool) -> ir.Procedure:
     blocks = dict(procedure.blocks)
-    for comparison in _comparisons(procedure, Flow(procedure.blocks), blocks):
+    for comparison in _comparisons(procedure, flow_of(procedure), blocks):
         comparison.lower(bounds(comparison.x, {}, {}), bounds(comparison.y, {}, {}), for_speed)
     return procedure.with_blocks(blocks)
 
@@ -44,7 +45,7 @@ def lower_other_comparisons(procedure: ir.Procedure, for_speed: bool) -> ir.Proc
 def _comparisons(procedure: ir.Procedure, flow: Flow, blocks: ir.Blocks) -> Iterator["_Comparison"]:
     for label in flow.order:
         match procedure.blocks[label].exit:
-            case ir.Branch(ir.Binary("lt", x, y)) as branch if 0 not in (x, y):
+            case ir.Branch(ir.Binary(Op.LT, x, y)) as branch if 0 not in (x, y):
                 yield _Comparison(procedure, blocks, label, branch._replace(chance=flow.chance(label)), x, y)
 
 
@@ -85,21 +86,21 @@ class _Comparison:
 
     def _first_test(self, x: Range, y: Range, for_speed: bool) -> ir.Branch:
         if self.y == 1:
-            return ir.Branch(binary("lt", 0, self.x), self.not_less, self.less, self.span, 1 - self.chance)
+            return ir.Branch(binary(Op.LT, 0, self.x), self.not_less, self.less, self.span, 1 - self.chance)
         if self.x == -1:
             return self._if_negative(self.y, self.not_less, self.less, 1 - self.chance)
         if not _may_overflow(x, y):
             return self._by_difference(self.less, self.not_less)
         if not _has_both_signs(y):
             self.x = self._kept(self.x)
-            return self._with_one_sign(self.x, y[0] >= 0, y[0] >= 0, for_speed)
+            return self._with_one_sign(self.x, for_speed, if_negative=y[0] >= 0, is_less=y[0] >= 0)
         if not _has_both_signs(x):
             self.y = self._kept(self.y)
-            return self._with_one_sign(self.y, x[0] >= 0, x[0] < 0, for_speed)
+            return self._with_one_sign(self.y, for_speed, if_negative=x[0] >= 0, is_less=x[0] < 0)
         return self._with_both_signs()
 
     def _with_one_sign(
-        self, value: ir.Expression, if_negative: bool, is_less: bool, for_speed: bool
+        self, value: ir.Expression, for_speed: bool, *, if_negative: bool, is_less: bool
     ) -> ir.Branch:
         """One sign of `value`, the negative or the other, settles the matter as `is_less`."""
         settled, other = (self.less, self.not_less) if is_less else (self.not_less, self.less)
@@ -133,10 +134,10 @@ class _Comparison:
         return self.chance >= 0.5
 
     def _by_difference(self, yes: int, no: int) -> ir.Branch:
-        return self._if_negative(binary("sub", self.x, self.y), yes, no, self.chance)
+        return self._if_negative(binary(Op.SUB, self.x, self.y), yes, no, self.chance)
 
     def _if_negative(self, value: ir.Expression, yes: int, no: int, chance: float) -> ir.Branch:
-        return ir.Branch(ir.Binary("lt", value, 0), yes, no, self.span, chance)
+        return ir.Branch(ir.Binary(Op.LT, value, 0), yes, no, self.span, chance)
 
     def _kept(self, value: ir.Expression) -> ir.Expression:
         if _is_at_hand(value):

@@ -2,6 +2,7 @@
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import is_boolean, is_comparison, unary
+from n2t_vm_translator.optimiser.ir import Op, UnaryOp
 
 
 def split_conditions(procedure: ir.Procedure) -> ir.Procedure:
@@ -16,18 +17,19 @@ def split_conditions(procedure: ir.Procedure) -> ir.Procedure:
         match condition:
             case int():
                 return ir.Jump(yes if condition else no, branch.span)
-            case ir.Binary("eq", value, 0):
+            case ir.Binary(Op.EQ, value, 0):
                 return split(branch, value, no, yes)
-            case ir.Unary("neg", value):
+            case ir.Unary(UnaryOp.NEG, value):
                 return split(branch, value, yes, no)
-            case ir.Unary("not", value) if is_boolean(value):
+            case ir.Unary(UnaryOp.NOT, value) if is_boolean(value):
                 return split(branch, value, no, yes)
-            case ir.Unary("not", ir.Binary("and" | "or" as op, left, right)) if _compares(condition):
-                dual = ir.Binary("or" if op == "and" else "and", unary("not", left), unary("not", right))
+            case ir.Unary(UnaryOp.NOT, ir.Binary(Op.AND | Op.OR as op, left, right)) if _compares(condition):
+                opposite = Op.OR if op == Op.AND else Op.AND
+                dual = ir.Binary(opposite, unary(UnaryOp.NOT, left), unary(UnaryOp.NOT, right))
                 return split(branch, dual, yes, no)
-            case ir.Binary("or", left, right) if _compares(condition):
+            case ir.Binary(Op.OR, left, right) if _compares(condition):
                 return split(branch, left, yes, test(right))
-            case ir.Binary("and", left, right) if is_boolean(left) or is_boolean(right):  # 1 & 2 is false
+            case ir.Binary(Op.AND, left, right) if is_boolean(left) or is_boolean(right):  # 1 & 2 is false
                 return split(branch, left, test(right), no)
             case _:
                 return branch if condition is branch.condition else ir.Branch(condition, yes, no, branch.span)

@@ -14,6 +14,7 @@ from n2t_vm_translator.optimiser.analysis.calls import CallGraph
 from n2t_vm_translator.optimiser.analysis.intervals import ANY, Known, Range, joined
 from n2t_vm_translator.optimiser.analysis.ranges import Facts, Ranges
 from n2t_vm_translator.optimiser.analysis.statics import initialised_statics
+from n2t_vm_translator.optimiser.ir import Op
 from n2t_vm_translator.optimiser.lift import DIVIDE
 
 
@@ -86,6 +87,8 @@ class ConstantPropagation:
     def _simplified(
         self, expression: ir.Expression, ranges: Ranges, known: Known, span: Span
     ) -> ir.Expression:
+        if isinstance(expression, int):
+            return expression
         low, high = ranges.of(expression, known)
         if low == high:
             return low
@@ -94,7 +97,7 @@ class ConstantPropagation:
         match expression:
             case ir.Load(address):
                 self._note_access(ranges.of(address, known), span)
-            case ir.Binary("and", value, int(mask)) if is_power_of_two(mask + 1):
+            case ir.Binary(Op.AND, value, int(mask)) if is_power_of_two(mask + 1):
                 low, high = ranges.of(value, known)
                 if low >= 0 and high <= mask:
                     return self._simplified(value, ranges, known, span)
@@ -105,7 +108,7 @@ def _as_quotient(statement: ir.Statement) -> ir.Statement:
     """Dividing by a constant other than 0 cannot fail, so it need not be a call."""
     match statement:
         case ir.Call(str(target), callee, (dividend, int(divisor)), span) if callee == DIVIDE and divisor:
-            return ir.Assign(target, binary("div", dividend, divisor), span)
+            return ir.Assign(target, binary(Op.DIV, dividend, divisor), span)
         case _:
             return statement
 

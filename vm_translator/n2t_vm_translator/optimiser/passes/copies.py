@@ -3,7 +3,7 @@
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import folded, is_free, split_constant
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 
 MOST_REMEMBERED = 40
 
@@ -11,7 +11,7 @@ Values = dict[str, ir.Expression]  # what each variable is known to equal
 
 
 def reuse_values(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
-    flow = Flow(procedure.blocks)
+    flow = flow_of(procedure)
     blocks: ir.Blocks = {}
     leaving: dict[int, Values] = {}
     for label in flow.order:

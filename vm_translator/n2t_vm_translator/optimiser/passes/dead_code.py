@@ -1,13 +1,13 @@
 """Drops assignments that nothing reads. Loops always stay: an empty one is somebody's delay."""
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness, reads
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of, reads
 
 
 def drop_dead_code(procedure: ir.Procedure) -> ir.Procedure:
-    flow = Flow(procedure.blocks)
-    liveness = Liveness(flow)
+    flow = flow_of(procedure)
+    liveness = liveness_of(procedure)
     blocks = {}
     for label in flow.order:
         statements, exit = procedure.blocks[label]

@@ -10,8 +10,9 @@ from itertools import count
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
+from n2t_vm_translator.optimiser.ir import Op
 
 LINK = "link"
 
@@ -25,11 +26,11 @@ def add_frames(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
         label: ir.Block(statements, exit._replace(link=LINK) if isinstance(exit, ir.Return) else exit)
         for label, (statements, exit) in procedure.blocks.items()
     }
-    procedure = procedure._replace(blocks=blocks, link=LINK)
+    procedure = procedure.with_blocks(blocks).with_link(LINK)
     if not graph.is_recursive(procedure.name):
         return procedure
-    flow = Flow(blocks)
-    needed = _needed(procedure.name, flow, graph)
+    flow = flow_of(procedure)
+    needed = _needed(procedure, graph)
     slots = _slots(needed)
     stored: dict[int, set[str]] = {}  # on leaving each block; one not yet visited is taken to have stored all
     while True:
@@ -43,13 +44,13 @@ def add_frames(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
             return procedure.with_blocks(framed)
 
 
-def _needed(name: str, flow: Flow, graph: CallGraph) -> Needed:
-    liveness = Liveness(flow)
+def _needed(procedure: ir.Procedure, graph: CallGraph) -> Needed:
+    flow, liveness = flow_of(procedure), liveness_of(procedure)
     needed = {}
     for label in flow.order:
         last = len(flow.blocks[label].statements) - 1
         for back, (statement, live) in enumerate(liveness.backwards(label)):
-            if isinstance(statement, ir.Call) and graph.recurses(name, statement.callee):
+            if isinstance(statement, ir.Call) and graph.recurses(procedure.name, statement.callee):
                 needed[label, last - back] = sorted(live - {statement.target})
     return needed
 
@@ -66,7 +67,7 @@ def _slots(needed: Needed) -> dict[str, int]:
 
 def _framed(block: ir.Block, label: int, needed: Needed, slots: dict[str, int], stored: set[str]) -> ir.Block:
     def address(name: str) -> ir.Expression:
-        return binary("add", ir.STACK_POINTER, slots[name])
+        return binary(Op.ADD, ir.STACK_POINTER, slots[name])
 
     statements: list[ir.Statement] = []
     for index, statement in enumerate(block.statements):

@@ -3,17 +3,16 @@
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary, is_comparison
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.sizes import expression_size
+from n2t_vm_translator.optimiser.analysis.sizes import VARIABLE_SIZE, expression_size
+from n2t_vm_translator.optimiser.ir import Op
 from n2t_vm_translator.optimiser.passes.loop_editor import Loop, hot_inner_loops
 
 LEAST_RUNS = 2.0  # of a block, for each entry to its loop
-VARIABLE_SIZE = 2
 
 
 def hoist_invariants(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
     blocks = dict(procedure.blocks)
-    for loop in hot_inner_loops(procedure, Flow(procedure.blocks), graph):
+    for loop in hot_inner_loops(procedure, graph):
         _hoist(loop)
         blocks |= loop.edited()
     return procedure.with_blocks(blocks)
@@ -36,7 +35,7 @@ def _hoist(loop: Loop) -> None:
         changing, fixed = loop.split(expression)
         if expression_size(fixed) <= VARIABLE_SIZE:
             return ir.with_children(expression, hoisted)
-        return binary("add", hoisted(changing), holder(fixed))
+        return binary(Op.ADD, hoisted(changing), holder(fixed))
 
     for label, block in loop.blocks.items():
         if loop.weights[label] >= LEAST_RUNS:

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from n2t_shared.source import Span
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 from n2t_vm_translator.optimiser.analysis.sizes import call_overhead, procedure_size
 from n2t_vm_translator.optimiser.passes.signatures import drop_uncalled
 
 LARGEST_COPY = 160  # words
 ENTRY_AND_RETURN_CYCLES = 5
+MOST_CARRIED = 64  # variables; the time of every analysis grows with their number
 
 Choice = Callable[[ir.Call], bool]
 
@@ -31,13 +34,31 @@ def inline_small(procedures: ir.Procedures) -> ir.Procedures:
 def inline_single_calls(procedures: ir.Procedures, kept: frozenset[str]) -> ir.Procedures:
     """Inline what is called from one place only."""
     procedures = drop_uncalled(procedures, kept)
-    counts = Counter(call.callee for procedure in procedures.values() for call in procedure.calls())
+    counts = Counter(call.callee for procedure in procedures.values() for call in procedure.calls)
     single = {name for name, count in counts.items() if count == 1} - kept
+    single -= _crowded(procedures, single)
     return {
         name: _inlined(procedure, procedures, lambda call: call.callee in single)
         for name, procedure in procedures.items()
         if name not in single
     }
+
+
+def _crowded(procedures: ir.Procedures, single: set[str]) -> set[str]:
+    """Where to cut a chain of inlined calls: each adds to the variables that all the code inside carries."""
+    crowded = set()
+    waiting = [(name, 0) for name in procedures if name not in single]
+    for name, around in waiting:  # the list grows
+        procedure = procedures[name]
+        for label in flow_of(procedure).order:
+            for call, live in liveness_of(procedure).backwards(label):
+                if isinstance(call, ir.Call) and call.callee in single:
+                    carried = around + len(live)
+                    if carried > MOST_CARRIED:
+                        crowded.add(call.callee)
+                        carried = 0
+                    waiting.append((call.callee, carried))
+    return crowded
 
 
 def inline_hot(procedures: ir.Procedures, budget: int) -> ir.Procedures:

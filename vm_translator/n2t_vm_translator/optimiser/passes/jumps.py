@@ -2,12 +2,12 @@
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import is_boolean
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 from n2t_vm_translator.optimiser.analysis.liveness import reads
 
 
 def tidy_jumps(procedure: ir.Procedure) -> ir.Procedure:
-    flow = Flow(_shortened(procedure.blocks))
+    flow = flow_of(procedure.with_blocks(_shortened(procedure.blocks)))
     blocks: ir.Blocks = {}
     merged: set[int] = set()
     for label in flow.order:
@@ -61,6 +61,6 @@ def _is_better_copied(exit: ir.Exit, before: list[ir.Statement]) -> bool:
         isinstance(exit, ir.Branch)
         and isinstance(last, ir.Assign)
         and (isinstance(last.value, int) or is_boolean(last.value))
-        and reads(exit) == [last.target]
+        and reads(exit) == (last.target,)
         and len(ir.variables(exit.condition)) == 1
     )

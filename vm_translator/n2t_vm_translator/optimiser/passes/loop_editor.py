@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import sum_of, terms_of
 from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
 
 
 class Loop:
-    def __init__(self, procedure: ir.Procedure, flow: Flow, head: int, graph: CallGraph) -> None:
+    def __init__(self, procedure: ir.Procedure, head: int, graph: CallGraph) -> None:
+        flow = flow_of(procedure)
         self.procedure = procedure
         self.head = head
         self.span = flow.blocks[head].exit.span
@@ -50,11 +51,12 @@ class Loop:
         return blocks | {self.head: ir.Block(self.before, ir.Jump(labels[self.head], self.span))}
 
 
-def hot_inner_loops(procedure: ir.Procedure, flow: Flow, graph: CallGraph) -> Iterator[Loop]:
+def hot_inner_loops(procedure: ir.Procedure, graph: CallGraph) -> Iterator[Loop]:
+    flow = flow_of(procedure)
     for head, body in flow.loops.items():
         is_innermost = ir.ENTRY not in body and body.intersection(flow.loops) == {head}
         if is_innermost and graph.heat[procedure.name][head] >= HOT:
-            loop = Loop(procedure, flow, head, graph)
+            loop = Loop(procedure, head, graph)
             callees = (each.callee for each in loop.statements if isinstance(each, ir.Call))
             if not any(graph.recurses(procedure.name, callee) for callee in callees):
                 yield loop

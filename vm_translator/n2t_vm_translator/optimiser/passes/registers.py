@@ -7,8 +7,8 @@ caller's THIS and THAT, and all functions share `temp`.
 from n2t_shared.hack import TEMP, TEMP_SIZE
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 from n2t_vm_translator.optimiser.lift import POINTERS
 
 TEMPS = {f"temp{index}": f"@{TEMP + index}" for index in range(TEMP_SIZE)}
@@ -19,8 +19,8 @@ def share_temps(procedures: ir.Procedures, all_are_seen: bool) -> ir.Procedures:
     """A temp that carries a value into a function, out of one or past a call becomes a global."""
     carried = set(TEMPS) if all_are_seen else set()
     for procedure in procedures.values():
-        flow = Flow(procedure.blocks)
-        liveness = Liveness(flow)
+        flow = flow_of(procedure)
+        liveness = liveness_of(procedure)
         carried |= liveness.entering[ir.ENTRY]
         for label in flow.order:
             for statement, live in liveness.backwards(label):
@@ -41,12 +41,12 @@ def inherit_pointers(procedures: ir.Procedures) -> ir.Procedures:
     waiting = dict.fromkeys(procedures)
     while waiting:
         name, _ = waiting.popitem()
-        live = Liveness(Flow(procedures[name].blocks)).entering[ir.ENTRY]
+        live = liveness_of(procedures[name]).entering[ir.ENTRY]
         inherited = tuple(
             each for each in POINTERS if each in live and each not in procedures[name].parameters
         )
         if inherited and name != ir.START:
-            procedures[name] = procedures[name]._replace(parameters=procedures[name].parameters + inherited)
+            procedures[name] = procedures[name].with_parameters(procedures[name].parameters + inherited)
             for caller in callers[name]:
                 procedures[caller] = _passing(procedures[caller], name, inherited)
                 waiting[caller] = None

@@ -4,8 +4,8 @@ from itertools import compress
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow, postorder
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.flow import postorder
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 
 
 def drop_uncalled(procedures: ir.Procedures, kept: frozenset[str]) -> ir.Procedures:
@@ -20,11 +20,11 @@ def trim_signatures(procedures: ir.Procedures, kept: frozenset[str]) -> ir.Proce
     procedures = drop_uncalled(procedures, kept)
     returning = {name for name, procedure in procedures.items() if procedure.returns}
     valued = kept | {
-        call.callee for procedure in procedures.values() for call in procedure.calls() if call.target
+        call.callee for procedure in procedures.values() for call in procedure.calls if call.target
     }
     used = {}
     for name, procedure in procedures.items():
-        live = Liveness(Flow(procedure.blocks)).entering[ir.ENTRY] if procedure.parameters else set()
+        live = liveness_of(procedure).entering[ir.ENTRY] if procedure.parameters else set()
         used[name] = [parameter in live or name in kept for parameter in procedure.parameters]
 
     def trimmed(block: ir.Block, name: str) -> ir.Block:
@@ -40,10 +40,9 @@ def trim_signatures(procedures: ir.Procedures, kept: frozenset[str]) -> ir.Proce
         is_unused_result = isinstance(block.exit, ir.Return) and name not in valued
         return ir.Block(statements, ir.Return(None, block.exit.span) if is_unused_result else block.exit)
 
-    return {
-        name: procedure._replace(
-            parameters=tuple(compress(procedure.parameters, used[name])),
-            blocks={label: trimmed(block, name) for label, block in procedure.blocks.items()},
-        )
-        for name, procedure in procedures.items()
-    }
+    results = {}
+    for name, procedure in procedures.items():
+        blocks = {label: trimmed(block, name) for label, block in procedure.blocks.items()}
+        parameters = tuple(compress(procedure.parameters, used[name]))
+        results[name] = procedure.with_blocks(blocks).with_parameters(parameters)
+    return results

@@ -3,15 +3,15 @@
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import folded
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness, reads
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of, reads
 
 MOST_WAITING = 32
 
 
 def substitute(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
-    flow = Flow(procedure.blocks)
-    leaving = Liveness(flow).leaving
+    flow = flow_of(procedure)
+    leaving = liveness_of(procedure).leaving
     return procedure.with_blocks(
         {label: _block(procedure.blocks[label], leaving[label], graph) for label in flow.order}
     )

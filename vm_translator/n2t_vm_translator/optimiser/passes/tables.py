@@ -4,7 +4,8 @@ The run becomes a call of a loop, which fetches the constants from a table of ab
 """
 
 from collections.abc import Hashable, Iterator
-from itertools import count, groupby, pairwise
+from itertools import count, groupby, pairwise, repeat
+from typing import NamedTuple
 
 from n2t_shared.hack import signed
 from n2t_vm_translator.optimiser import ir
@@ -12,15 +13,23 @@ from n2t_vm_translator.optimiser.algebra import binary, folded
 from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
 from n2t_vm_translator.optimiser.analysis.liveness import reads
 from n2t_vm_translator.optimiser.analysis.sizes import size
+from n2t_vm_translator.optimiser.ir import Op
 
 HOLE = "@hole"
 WORDS_PER_ENTRY = 2.2
-CALL_WORDS = 16
+LOOP_CALL_WORDS = 16
 LOOP_WORDS = 40
 SHORTEST_PROGRESSION = 16  # rows: fewer do not pay for a table of their own
 
 Row = ir.Store | ir.Call
-Shape = tuple[str | None, str | None, tuple[ir.Expression, ...]]  # a row's callee, target and operands
+
+
+class Shape(NamedTuple):
+    """What the rows of a table have in common."""
+
+    callee: str | None  # None for a store
+    target: str | None
+    operands: tuple[ir.Expression, ...]  # with a HOLE for each constant
 
 
 def roll_up_tables(procedures: ir.Procedures, hot_stores_too: bool) -> ir.Procedures:
@@ -33,7 +42,7 @@ def roll_up_tables(procedures: ir.Procedures, hot_stores_too: bool) -> ir.Proced
             statements: list[ir.Statement] = []
             for shape, group in groupby(procedure.blocks[label].statements, _shape):
                 run = list(group)
-                if shape is None or (shape[0] is None and runs >= HOT and not hot_stores_too):
+                if shape is None or (shape.callee is None and runs >= HOT and not hot_stores_too):
                     statements += run
                     continue
                 for piece in _pieces([row for row in run if isinstance(row, Row)]):
@@ -47,7 +56,7 @@ def _shape(statement: ir.Statement) -> Shape | None:
     if not isinstance(statement, Row):
         return None
     callee = statement.callee if isinstance(statement, ir.Call) else None
-    return callee, statement.target, _filled(statement, iter(lambda: HOLE, None)).operands
+    return Shape(callee, statement.target, _filled(statement, repeat(HOLE)).operands)
 
 
 def _filled(row: Row, values: Iterator[ir.Expression]) -> Row:
@@ -57,7 +66,7 @@ def _filled(row: Row, values: Iterator[ir.Expression]) -> Row:
         match expression:
             case int():
                 return next(values)
-            case ir.Binary("mul" | "div"):
+            case ir.Binary(Op.MUL | Op.DIV):
                 return expression
             case _:
                 return ir.with_children(expression, fill)
@@ -67,10 +76,13 @@ def _filled(row: Row, values: Iterator[ir.Expression]) -> Row:
 
 def _constants(row: Row) -> list[int]:
     def within(expression: ir.Expression) -> list[int]:
-        if isinstance(expression, ir.Binary) and expression.op in ("mul", "div"):
-            return []
-        inner = [constant for child in ir.children(expression) for constant in within(child)]
-        return [expression] if isinstance(expression, int) else inner
+        match expression:
+            case int():
+                return [expression]
+            case ir.Binary(Op.MUL | Op.DIV):
+                return []
+            case _:
+                return [constant for child in ir.children(expression) for constant in within(child)]
 
     return [constant for operand in row.operands for constant in within(operand)]
 
@@ -108,12 +120,12 @@ def _rolled(rows: list[Row], loops: dict[Hashable, ir.Procedure]) -> list[ir.Sta
     assert isinstance(body, Row)
     body = _filled(body, (names.get(column, column[0]) for column in columns)).mapped(folded)
     advances = [
-        ir.Assign(names[each], binary("add", names[each], min(steps[each])), span) for each in counted
+        ir.Assign(names[each], binary(Op.ADD, names[each], min(steps[each])), span) for each in counted
     ]
     parameters = ("rows", "cursor", *(inner[name] for name in given), *(names[each] for each in counted))
     key = (_shape(body), body.operands, parameters, len(fetched), *(each.value for each in advances))
 
-    cost = len(rows) * len(fetched) * WORDS_PER_ENTRY + CALL_WORDS + (0 if key in loops else LOOP_WORDS)
+    cost = len(rows) * len(fetched) * WORDS_PER_ENTRY + LOOP_CALL_WORDS + (0 if key in loops else LOOP_WORDS)
     if cost >= sum(map(size, rows)):
         return [*rows]
     if key not in loops:
@@ -131,7 +143,7 @@ def _loop(name: str, parameters: tuple[str, ...], words: list[str], body: list[i
         *(ir.Fetch(word, span) for word in words),
         ir.Assign("cursor", ir.CURSOR, span),  # the row may call what reads another table
     ]
-    statements = [*(fetching if words else []), *body, ir.Assign("rows", binary("sub", "rows", 1), span)]
+    statements = [*(fetching if words else []), *body, ir.Assign("rows", binary(Op.SUB, "rows", 1), span)]
     blocks = {
         ir.ENTRY: ir.Block([], ir.Jump(1, span)),
         1: ir.Block(statements, ir.Branch("rows", 1, 2, span)),

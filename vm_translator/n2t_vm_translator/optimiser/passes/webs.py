@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from n2t_vm_translator.optimiser import ir
-from n2t_vm_translator.optimiser.analysis.flow import Flow
-from n2t_vm_translator.optimiser.analysis.liveness import Liveness
+from n2t_vm_translator.optimiser.analysis.flow import flow_of
+from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 
 
 class Unions:
@@ -27,8 +27,8 @@ class Unions:
 
 
 def split_webs(procedure: ir.Procedure) -> ir.Procedure:
-    flow = Flow(procedure.blocks)
-    live = Liveness(flow).entering
+    flow = flow_of(procedure)
+    live = liveness_of(procedure).entering
     unions = Unions()
     entering: dict[int, defaultdict[str, str]] = {}
     blocks = {}
