@@ -136,3 +136,9 @@ def test_an_ordinary_run_imports_nothing_of_the_debugger(total):
 
     assert "n2t_cpu_emulator.engine" in imports
     assert not any(name in imports for name in (".debug", "rich", "prompt_toolkit"))
+
+
+def test_piped_commands_may_begin_with_a_byte_order_mark(tmp_path):
+    path = write_files(tmp_path, {"Five.asm": "@5\nD=A\n"}) / "Five.asm"
+
+    assert debug("CPUEmulator", path, "\ufeffstep 2", "print D")[1] == "D = 5"

@@ -18,8 +18,8 @@ READY = "\x1b[?2004h"  # the prompt turns on bracketed paste as it begins to rea
 
 
 class Terminal:
-    def __init__(self, tool, path, size=(24, 80)):
-        env = environment(TERM="xterm-256color", PROMPT_TOOLKIT_NO_CPR="1")
+    def __init__(self, tool, path, size=(24, 80), **variables):
+        env = environment(TERM="xterm-256color", PROMPT_TOOLKIT_NO_CPR="1", **variables)
         env = {name: value for name, value in env.items() if name not in ("COLUMNS", "LINES", "NO_COLOR")}
         command = shutil.which(tool, path=env["PATH"])
         self.size = size
@@ -108,4 +108,14 @@ def test_a_large_terminal_adds_the_vm_code_and_the_screen(lists):
 
     assert all(title in screen for title in ("─ Main.jack", "─ Main.vm", "─ Screen"))
     assert re.search("[\u2801-\u28ff]", screen)
+    assert terminal.leave() == 0
+
+
+def test_the_panels_fit_a_terminal_that_has_only_ascii(lists):
+    terminal = Terminal("VMEmulator", lists["VMEmulator"], size=(50, 170), PYTHONIOENCODING="ascii")
+    screen = terminal.enter("until 16")
+
+    assert re.search(r"16> +return", screen)
+    assert screen.isascii() and "\\u" not in screen
+    assert "name a .png file" in terminal.enter("screen")
     assert terminal.leave() == 0

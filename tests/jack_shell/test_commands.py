@@ -120,6 +120,8 @@ def test_a_faulty_file_is_not_half_loaded(user, tmp_path, name, text, message):
     [
         (":word1", "did you mean 'words'?"),
         (":", "there is no command"),
+        (":res", "could be :resume or :reset"),
+        ("exit", "did you mean :quit?"),
         (":save", ":save takes FILE"),
         (":cycles 3", ":cycles takes no argument"),
         (":vm", "the last entry made no code"),

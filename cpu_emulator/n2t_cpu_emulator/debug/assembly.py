@@ -19,6 +19,7 @@ from n2t_shared.stages import run_stage
 POINTERS = {name: getattr(hack, name) for name in ("SP", "LCL", "ARG", "THIS", "THAT")}
 REGISTERS = {f"R{number}": number for number in range(hack.STATIC)}
 _PREDEFINED = {*POINTERS, *REGISTERS, "SCREEN", "KBD"}
+_SYMBOL = re.compile(r"[@\[](?![+-]?[0-9]+\]?$)([^\]]+)")  # in @name, or in a macro's M[name]
 
 
 class Assembly(NamedTuple):
@@ -43,26 +44,25 @@ def assembly_of(rom: Rom, maps: SourceMaps) -> Assembly:
     }
     values: dict[str, int] = {}
     for number, word in zip(numbers, rom.words, strict=True):
-        if word < hack.SIGN_BIT and (
-            symbol := re.search(r"[@\[](?![+-]?[0-9]+\]?$)([^\]]+)", texts[number - 1])
-        ):
+        if word < hack.SIGN_BIT and (symbol := _SYMBOL.search(texts[number - 1])):
             values.setdefault(symbol[1], word)
     variables = {name: at for name, at in values.items() if name not in labels and name not in _PREDEFINED}
     return Assembly(lines, labels, variables, set(values), is_disassembled)
 
 
 def _lines(rom: Rom, maps: SourceMaps) -> tuple[list[Span], bool]:
+    """Each instruction's line, and whether those are a disassembly's."""
+    if not rom.is_patched and len(lines := _written_lines(rom, maps)) == len(rom.words):
+        return lines, False
+    return _instructions(Source("disassembly", _disassembly(rom.words))), True
+
+
+def _written_lines(rom: Rom, maps: SourceMaps) -> list[Span]:
+    """Those that are known."""
     first = rom.place(0)
-    if first and not rom.is_patched:
-        is_binary = has_extension(first.source.path, ".hack")
-        places = (
-            map(maps.origin, _instructions(first.source))
-            if is_binary
-            else map(rom.place, range(len(rom.words)))
-        )
-        if len(lines := [*filter(None, places)]) == len(rom.words):
-            return lines, False
-    return _instructions(Source("disassembly", _disassembly(rom.words))), bool(rom.words)
+    if not first or not has_extension(first.source.path, ".hack"):
+        return [*filter(None, map(rom.place, range(len(rom.words))))]
+    return [*filter(None, map(maps.origin, _instructions(first.source)))] if maps.origin(first) else []
 
 
 def _disassembly(words: list[int]) -> str:
@@ -77,4 +77,4 @@ def _disassembly(words: list[int]) -> str:
 
 def _instructions(source: Source) -> list[Span]:
     spans = map(source.line_span, range(1, len(source.line_starts)))
-    return [span for span in spans if span.text and not span.text.startswith("(")]
+    return [span for span in spans if span.text[:1] not in ("", "(")]

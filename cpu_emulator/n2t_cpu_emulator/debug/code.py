@@ -68,7 +68,8 @@ class Code:
     @cached_property
     def levels(self) -> list[str]:
         has_jack = any(jack.statements for jack in self.classes.values())
-        return [JACK] * has_jack + [VM] * (bool(self.files) or not self.asm) + [ASM] * bool(self.asm)
+        has = {JACK: has_jack, VM: self.files or not self.asm, ASM: self.asm}
+        return [level for level in (JACK, VM, ASM) if has[level]]
 
     def vm_place(self, pc: int) -> VMPlace | None:
         return self.vm[pc] if pc < len(self.vm) else None
@@ -81,9 +82,8 @@ class Code:
             return self.asm[pc] if pc < len(self.asm) else None
         if not (place := self.vm_place(pc)):
             return None
-        return (
-            place.command.span if level == VM else self.classes[place.file.name].lines.get(place.command.span)
-        )
+        span = place.command.span
+        return span if level == VM else self.classes[place.file.name].lines.get(span)
 
     def nearest_place(self, pc: int, level: str) -> Span | None:
         """At this level, or else at the first below it that has one."""
@@ -189,11 +189,7 @@ class HackCode(Code):
         self.has_frames = bool(self.files) and map_of(self.asm[0].source).get("standard_mapping") is True
         self.is_optimised = bool(self.files) and not self.has_frames
         self.entries = self._entries(has_calls="LCL" in used)
-        # A call puts its return address in A for an instruction that does not jump.
-        pairs = [*pairwise(self.words)]
-        taken = {word for word, then in pairs if word < SIGN_BIT <= then and not then & JUMP_BITS}
-        jumps = (pc for pc, word in enumerate(self.words, 1) if word & SIGN_BIT and word & JUMP_BITS == JMP)
-        self.return_sites = frozenset(pc for pc in jumps if pc in taken)
+        self.return_sites = _return_sites(self.words)
         self.statics = {
             (file.name, index): self.variables[symbol]
             for file in (self.files if self.has_frames else ())
@@ -207,11 +203,12 @@ class HackCode(Code):
             names = (function.name for file in self.files for function in file.functions)
             return {name: self.labels[escaped(name)] for name in names if escaped(name) in self.labels}
         found: dict[int, str] = {}
+        function = ""
         for name, pc in self.labels.items() if has_calls else ():
             owner, _, own = name.partition(".")
-            is_inner = any(name.endswith(other) for other in list(found.values())[-1:])
+            is_inner = bool(function) and name.endswith(function)  # such as LOOP_Main.main
             if owner and own.isidentifier() and "$" not in name and not is_inner:
-                found[pc] = name
+                found[pc] = function = name
         return {name: pc for pc, name in found.items()}
 
 
@@ -225,6 +222,13 @@ def code_of(emulator: Emulator) -> Code:
 def loaded_in(emulator: Emulator) -> object:
     """What its code is made from. It is another object after each load, and after a change to ROM."""
     return emulator.rom if isinstance(emulator, CPUEmulator) else getattr(emulator, "layout", None)
+
+
+def _return_sites(words: list[int]) -> frozenset[int]:
+    """A call puts its return address in A for an instruction that does not jump, and ends in a jump."""
+    taken = {word for word, then in pairwise(words) if word < SIGN_BIT <= then and not then & JUMP_BITS}
+    after_jumps = (pc for pc, word in enumerate(words, 1) if word & SIGN_BIT and word & JUMP_BITS == JMP)
+    return frozenset(taken.intersection(after_jumps))
 
 
 def _places(files: Iterable[VMFile]) -> Iterator[VMPlace]:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from n2t_cpu_emulator.debug.code import Code
-from n2t_cpu_emulator.engine.instruction_set import Flow
+from n2t_cpu_emulator.engine.instruction_set import Flow, Shape
 from n2t_cpu_emulator.engine.path import CELL_COUNT, Path
 from n2t_cpu_emulator.engine.watch import Wrapped
 from n2t_shared.codegen.arithmetic import constant, plus
@@ -19,29 +19,48 @@ TABLE = 1 << LOW_BITS
 COUNT_RANGE = 1 << LOW_BITS + 16
 LONGEST_BLOCK = 4096  # instructions between two carries
 
-CLOCK, CLOCK_HIGH, CURRENT, FRAME, HIGHEST_SP, ALLOCATED, MOST_ALLOCATED, _FIRST_TABLE = range(
-    CELL_COUNT, CELL_COUNT + 8
-)
-# By function; each count is followed by the table of its high parts.
-OWN, _, INCLUSIVE, _, CALLS, _, DEPTH, *_OTHERS = range(_FIRST_TABLE, _FIRST_TABLE + 11 * TABLE, TABLE)
-CALLER, REQUEST, BLOCK_SIZE, _END = _OTHERS  # the first two by LCL, the third by address
-ALLOC, DEALLOC = "memory.alloc", "memory.dealloc"
+(
+    CLOCK,
+    CLOCK_HIGH,
+    CURRENT,  # the number of the function that runs
+    FRAME,  # its LCL
+    HIGHEST_SP,
+    ALLOCATED,  # words of the heap
+    MOST_ALLOCATED,
+    OWN,  # the first table
+) = range(CELL_COUNT, CELL_COUNT + 8)
+# By function. Each table of counts is followed by that of their high parts.
+INCLUSIVE = OWN + 2 * TABLE
+CALLS = INCLUSIVE + 2 * TABLE
+DEPTH = CALLS + 2 * TABLE  # its calls in progress
+# By LCL.
+CALLER = DEPTH + TABLE
+REQUEST = CALLER + TABLE  # the size that Memory.alloc was asked for
+# By address.
+BLOCK_SIZE = REQUEST + TABLE
+
+ALLOC, DEALLOC = "memory.alloc", "memory.dealloc"  # in lower case, as the course's translator writes them
 
 Count = tuple[Value, Value]
 
 
-class Shape(NamedTuple):
+class PlaceShape(NamedTuple):
     inner: Hashable
     ends_block: bool
-    part: int = 0  # the function that begins here; by place, the one that the block belongs to
-    role: str = ""  # ALLOC or DEALLOC, if that function begins here
-    resumes: bool = False
-    allocator: int = 0  # the number of Memory.alloc, if that may be what returns to here
-    by_call: bool = False
+    part: int  # that the block counts for
+
+
+class CallShape(NamedTuple):
+    inner: Hashable
+    ends_block: bool
+    function: int  # the one that begins here, or 0
+    role: str  # ALLOC or DEALLOC, if it is one of those
+    resumes: bool  # a call may return to here
+    allocator: int  # the number of Memory.alloc, if that may be the call
 
 
 class Counted(Wrapped[Shape]):
-    cell_count = _END
+    cell_count = BLOCK_SIZE + TABLE
 
     def __init__(self, code: Code) -> None:
         super().__init__(code.program)
@@ -52,7 +71,7 @@ class Counted(Wrapped[Shape]):
         return self.program.successors(pc) != (pc + 1,) or not pc % LONGEST_BLOCK
 
 
-class CountedByPlace(Counted):
+class CountedByPlace(Counted[PlaceShape]):
     """For code with no frames: each instruction counts for the function or label that it belongs to."""
 
     def __init__(self, code: Code) -> None:
@@ -68,12 +87,12 @@ class CountedByPlace(Counted):
     def part(self, pc: int) -> int:
         return self.numbers[self.places[min(pc, self.code.size)]]
 
-    def decode(self, pc: int) -> tuple[Shape, int]:
+    def decode(self, pc: int) -> tuple[PlaceShape, int]:
         inner, operand = self.program.decode(pc)
         ends = self.ends_block(pc) or self.part(pc) != self.part(pc + 1)
-        return Shape(inner, ends, self.part(pc) if ends else 0), operand
+        return PlaceShape(inner, ends, self.part(pc) if ends else 0), operand
 
-    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
+    def lower(self, path: Path, shape: PlaceShape, pc: Value, operand: Value) -> Flow:
         flow = self.program.lower(path, shape.inner, pc, operand)
         path.set_cell(CLOCK, plus(path.cell(CLOCK), flow.cost))
         if shape.ends_block:
@@ -82,7 +101,7 @@ class CountedByPlace(Counted):
         return flow
 
 
-class CountedByCall(Counted):
+class CountedByCall(Counted[CallShape]):
     """A function is entered when LCL has risen at its first instruction, and left when LCL has fallen.
 
     Each then takes the clock from, or adds it to, the counts that begin or end there.
@@ -91,34 +110,37 @@ class CountedByCall(Counted):
     def __init__(self, code: Code) -> None:
         super().__init__(code)
         self.names = ["(outside any function)", *code.entries]
-        self.parts = {pc: number for number, pc in enumerate(code.entries.values(), 1)}
+        self.functions = {pc: number for number, pc in enumerate(code.entries.values(), 1)}
         self.allocator = next((number for number, name in enumerate(self.names) if name.lower() == ALLOC), 0)
 
-    def decode(self, pc: int) -> tuple[Shape, int]:
+    def decode(self, pc: int) -> tuple[CallShape, int]:
         inner, operand = self.program.decode(pc)
-        part, resumes = self.parts.get(pc, 0), pc in self.code.return_sites
-        role = name if (name := self.names[part].lower()) in (ALLOC, DEALLOC) else ""
+        function, resumes = self.functions.get(pc, 0), pc in self.code.return_sites
+        role = name if (name := self.names[function].lower()) in (ALLOC, DEALLOC) else ""
         call = self.code.vm_place(pc - 1) if resumes else None
         if call and call.command.op != "call":
             resumes = False  # a comparison comes back here
         allocator = self.allocator if resumes and (not call or call.command.name.lower() == ALLOC) else 0
-        return Shape(inner, self.ends_block(pc), part, role, resumes, allocator, by_call=True), operand
+        return CallShape(inner, self.ends_block(pc), function, role, resumes, allocator), operand
 
-    def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:
+    def lower(self, path: Path, shape: CallShape, pc: Value, operand: Value) -> Flow:
         """A guard may fail and the instruction be tried again: what comes before it must bear repeating."""
         if shape.resumes:
             _leave(path, shape.allocator)
-        if shape.part:
-            _enter(path, constant(shape.part), shape.role)
+        if shape.function:
+            _enter(path, constant(shape.function), shape.role)
         before = path.cell(SP)
         flow = self.program.lower(path, shape.inner, pc, operand)
         path.set_cell(CLOCK, plus(path.cell(CLOCK), flow.cost))
         if shape.ends_block:
             _clock(path)
         sp = path.cell(SP)
-        if sp[0] != before[0] or sp[1] > before[1]:
+        if sp[0] != before[0] or sp[1] > before[1]:  # it may have risen
             _raise_to(path, HIGHEST_SP, sp)
         return flow
+
+
+# What follows has no branches. A condition is 0 or -1, so it masks a word, and to subtract it adds 1.
 
 
 def _enter(path: Path, function: Value, role: str) -> None:
@@ -158,6 +180,7 @@ def _switch(path: Path, when: Value, function: Value, clock: Count) -> None:
 
 
 def _resize(path: Path, when: Value, block: Value, size: Value) -> None:
+    """A block of the heap is now held with this size; 0 if it is free."""
     entry = _entry(path, BLOCK_SIZE, block)
     growth = path.bitwise("and", when, path.sub(size, path.load(entry)))
     path.store(entry, path.add(path.load(entry), growth))
@@ -166,6 +189,7 @@ def _resize(path: Path, when: Value, block: Value, size: Value) -> None:
 
 
 def _clock(path: Path) -> Count:
+    """Carry, and give the time."""
     low, carry = _split(path, path.cell(CLOCK))
     path.set_cell(CLOCK, low)
     path.set_cell(CLOCK_HIGH, path.add(path.cell(CLOCK_HIGH), carry))
@@ -190,6 +214,7 @@ def _entry(path: Path, table: int, index: Value) -> Value:
 
 
 def _stacked(path: Path, address: Value) -> Value:
+    """A word of the stack. The mask keeps a wild pointer inside memory."""
     return path.load(path.bitwise("and", address, constant(HEAP - 1)))
 
 

@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 POINTED_WORDS = 4  # of this and that, whose sizes nobody knows
 MOST_WORDS = 64  # of a segment
+# A programmer has no use for the words that the level below works in.
+_OF_INTEREST = {
+    JACK: [range(STATIC, STACK), range(HEAP, SCREEN)],
+    VM: [range(TEMP + TEMP_SIZE), range(STATIC, SCREEN)],
+    ASM: [range(SCREEN)],
+}
 
 Rows = Iterator[tuple[str, str]]
 
@@ -66,14 +72,10 @@ def _variables(target: "ProgramTarget", frame: int) -> Rows:
 
 
 def _changed(target: "ProgramTarget", level: str) -> Rows:
-    """A Jack programmer has no use for the words of the VM's own workings."""
     old, new = target.marked, target.memory
     if not old:
         return
-    parts = [range(STATIC, STACK), range(HEAP, SCREEN)] if level == JACK else [range(SCREEN)]
-    if level == VM:
-        parts = [range(TEMP + TEMP_SIZE), range(STATIC, SCREEN)]
-    for address in (at for part in (*parts, [KBD]) for at in part if old[at] != new[at]):
+    for address in (at for part in (*_OF_INTEREST[level], [KBD]) for at in part if old[at] != new[at]):
         yield target.name_of(address), f"{signed(old[address])} → {signed(new[address])}"
     if count := sum(map(int.__ne__, old[SCREEN:KBD], new[SCREEN:KBD])):
         yield "SCREEN", counted(count, "word")
@@ -103,7 +105,8 @@ def _segments(target: "ProgramTarget", call: Call) -> Rows:
         used["local"] = function.local_count if call.place.number else 0
         used["argument"] = passed if 0 <= passed <= MOST_WORDS else used["argument"]
     for name, base in (bases | {"temp": TEMP}).items():
-        count = max(used[name], POINTED_WORDS * (name in ("this", "that") and HEAP <= base <= KBD))
+        is_pointed_at = name in ("this", "that") and HEAP <= base <= KBD
+        count = max(used[name], POINTED_WORDS) if is_pointed_at else used[name]
         words = memory[base : min(base + min(count, MOST_WORDS), KBD + 1)] if base else []
         if name != "temp" or words:
             yield name, " ".join([f"@{signed(base)}:", *(str(signed(word)) for word in words)])

@@ -6,8 +6,6 @@ from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.hack import FRAME_SIZE, HEAP, LCL, SP, WORD_MASK
 from n2t_shared.source import Source
 
-NO_FRAMES = "optimised code keeps no frames, so calls cannot be followed"
-
 
 def pcs_at_line(code: Code, source: Source, line: int) -> list[int]:
     """Those of the first line, from this one on, that has code."""
@@ -20,9 +18,7 @@ def pcs_at_line(code: Code, source: Source, line: int) -> list[int]:
         raise SourceError(f"there is no code on line {line} of {source.path}, or after it")
     first, pc = min(lines)
     if (wanted := _function_of_line(code, source, line)) not in (None, code.function_at(pc)):
-        raise SourceError(
-            f"{wanted} has no code of its own in this program", hint="it is never called, or inlined"
-        )
+        raise _left_out(wanted)
     return [pc for number, pc in lines if number == first]
 
 
@@ -53,16 +49,26 @@ def pc_of_name(code: Code, name: str, level: str, function: str) -> int:
             return first if code.function_at(first) == name and not _heads_loop(code, first) else pc
         return pc
     inner = [label for label in code.labels if label.endswith(f"${name}")]
-    for label in (name, f"{function}${name}", *inner[: len(inner) == 1]):
+    only_inner = inner if len(inner) == 1 else []
+    for label in (name, f"{function}${name}", *only_inner):
         if label in code.labels:
             return code.resolved(code.labels[label])
     if inner:
         raise SourceError(f"several functions have a label {name}", hint=f"say which, as in {inner[0]}")
     if any(each.name == name for file in code.files for each in file.functions):
-        raise SourceError(
-            f"{name} has no code of its own in this program", hint="it is never called, or inlined"
-        )
+        raise _left_out(name)
     raise SourceError(f"there is no function or label '{name}'", hint=did_you_mean(name, code.labels))
+
+
+def _left_out(function: str) -> SourceError:
+    claim = f"{function} has no code of its own in this program"
+    return SourceError(claim, hint="it is never called, or inlined")
+
+
+def _refuse_optimised(code: Code) -> None:
+    if code.is_optimised:
+        claim = "optimised code keeps no frames, so calls cannot be followed"
+        raise SourceError(claim, hint="use 'step' or 'until', or translate without -O")
 
 
 def _heads_loop(code: Code, pc: int) -> bool:
@@ -72,15 +78,13 @@ def _heads_loop(code: Code, pc: int) -> bool:
 
 def next_start(code: Code, level: str, frame: int) -> Term:
     """The next statement or command of the call whose LCL is `frame`, or else the way back in its caller."""
-    if code.is_optimised:
-        raise SourceError(NO_FRAMES, hint="use 'step' or 'until', or translate without -O")
+    _refuse_optimised(code)
     in_caller = _within(At(frozenset(pc for pc in code.starts(VM) if code.place(pc, level))), frame - 1)
     return operation("or", _within(At(code.starts(level)), frame), in_caller)
 
 
 def after_return(code: Code, frame: int, backwards: bool) -> Term:
-    if code.is_optimised:
-        raise SourceError(NO_FRAMES, hint="use 'step' or 'until', or translate without -O")
+    _refuse_optimised(code)
     if not code.entries:
         raise SourceError("this program has no functions to finish")
     if code.has_frames:
@@ -95,15 +99,17 @@ def next_instruction(code: Code, memory: memoryview, pc: int, backwards: bool) -
     site, frame = pc if backwards else pc + 1, memory[LCL]
     if site not in code.return_sites or ASM not in code.levels:
         return ALWAYS
-    there = At(frozenset([site - backwards]))
+    there = At(frozenset([site - 1 if backwards else site]))
     if code.is_optimised or not code.entries:
         return there
     if backwards:  # by the jump, the call may have built its frame already
-        frames = (operation("eq", term, Number(frame)) for term in (cell(LCL), element(cell(LCL), -4)))
+        saved_lcl = element(cell(LCL), 1 - FRAME_SIZE)
+        frames = (operation("eq", term, Number(frame)) for term in (cell(LCL), saved_lcl))
         return operation("and", there, operation("or", *frames))
     is_built = FRAME_SIZE <= frame == memory[SP] < HEAP and memory[frame - FRAME_SIZE] == site
-    return _within(there, frame - is_built)
+    return _within(there, frame - 1 if is_built else frame)
 
 
 def _within(place: Term, frame: int) -> Term:
+    """At a place, in the call whose LCL is `frame` or in one of its callers."""
     return operation("and", place, operation("ge", Number(frame & WORD_MASK), cell(LCL)))

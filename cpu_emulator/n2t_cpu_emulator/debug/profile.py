@@ -39,11 +39,8 @@ class Profile(Follower):
             memory, part = self.machine.memory, self.program.part(self.machine.pc)
             count = self._count(counters.OWN, part) + memory[counters.CLOCK]
             high, low = divmod(count % COUNT_RANGE, TABLE)
-            memory[counters.OWN + part], memory[counters.OWN + TABLE + part], memory[counters.CLOCK] = (
-                low,
-                high,
-                0,
-            )
+            memory[counters.OWN + part], memory[counters.OWN + TABLE + part] = low, high
+            memory[counters.CLOCK] = 0
 
     def _count(self, table: int, number: int) -> int:
         memory = self.machine.memory
@@ -64,20 +61,25 @@ class Profile(Follower):
 
     def report(self) -> None:
         self._read_counts()
-        own, inclusive, calls = (self.totals[table] for table in _TABLES)
-        unit, total, names = self.emulator.unit, sum(own), self.program.names
-        is_by_call = isinstance(self.program, CountedByCall)
-        kind = "function" if self.code.entries or self.code.files else "label"
-        rows = [[f"own {unit}s", "%", *["inclusive", "%", "calls"] * is_by_call, kind]]
-        for number in sorted(range(len(names)), key=lambda number: (-own[number], names[number])):
-            if own[number] or calls[number]:
-                whole = inclusive[number] if number else total
-                more = [*_share(whole, total), f"{calls[number]:,}"] * is_by_call
-                rows.append([*_share(own[number], total), *more, names[number]])
+        rows = self._rows()
         widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]) - 1)]
         lines = ["  ".join([*map(str.rjust, row, widths), row[-1]]) for row in rows]
-        lines += [f"{counted(total, unit)} in all", *self._peaks()]
+        total = counted(sum(self.totals[counters.OWN]), self.emulator.unit)
+        lines += [f"{total} in all", *self._peaks()]
         show([(f"{line}\n", "" if number else "bold") for number, line in enumerate(lines)], sys.stdout)
+
+    def _rows(self) -> list[list[str]]:
+        """The heading, then the costliest first."""
+        own, inclusive, calls = (self.totals[table] for table in _TABLES)
+        total, names = sum(own), self.program.names
+        kind = "function" if self.code.entries or self.code.files else "label"
+        rows = [[f"own {self.emulator.unit}s", "%", "inclusive", "%", "calls", kind]]
+        for number in sorted(range(len(names)), key=lambda number: (-own[number], names[number])):
+            if own[number] or calls[number]:
+                whole = inclusive[number] if number else total  # all that runs is called from outside
+                shares = [*_share(own[number], total), *_share(whole, total)]
+                rows.append([*shares, f"{calls[number]:,}", names[number]])
+        return rows if isinstance(self.program, CountedByCall) else [[*row[:2], row[-1]] for row in rows]
 
     def _peaks(self) -> list[str]:
         if self.code.is_optimised:

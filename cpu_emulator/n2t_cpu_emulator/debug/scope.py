@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 
 _BASES = {"RAM": 0, "SCREEN": SCREEN, "temp": TEMP, "pointer": THIS}
 _CELLS = {**POINTERS, **REGISTERS, "sp": SP, "KBD": KBD}
+_NOT_KEPT, _NOT_SET_UP = "not kept by optimised code", "not set up yet"
 
 
 class MachineScope(Scope):
     """The names that every program has. `pointers` is where LCL, ARG, THIS and THAT are kept."""
 
+    target: "ProgramTarget"
+
     def __init__(self, target: "ProgramTarget", pointers: tuple[int, ...] = SAVED_POINTERS) -> None:
         super().__init__(target)
-        self.owner, self.code = target, target.code
+        self.code = target.code
         self.segments = dict(zip(SEGMENT_POINTERS, map(cell, pointers), strict=True))
 
     def find(self, name: str) -> Value:
@@ -43,7 +46,7 @@ class MachineScope(Scope):
         return name == "ROM"
 
     def names(self) -> Iterable[str]:
-        return [*_BASES, *POINTERS, "KBD", *self.segments, *self.owner.emulator.named_cells, "time"]
+        return [*_BASES, *POINTERS, "KBD", *self.segments, *self.target.emulator.named_cells, "time"]
 
 
 class ProgramScope(MachineScope):
@@ -69,19 +72,19 @@ class ProgramScope(MachineScope):
         is_set_up = place.number >= subroutine.prologue
         found: dict[str, Value | str] = {**_segment(subroutine.argument, bases["argument"])}
         for name, value in _segment(subroutine.local, bases["local"]).items():
-            found.setdefault(name, value if is_set_up else "not set up yet")
+            found.setdefault(name, value if is_set_up else _NOT_SET_UP)
         if subroutine.kind != "function":
             this = {"this": Value(self.segments["this"], place.file.name)}
             for name, value in (this | _segment(symbols.field, bases["this"])).items():
-                found.setdefault(name, value if is_set_up else "not set up yet")
+                found.setdefault(name, value if is_set_up else _NOT_SET_UP)
         found |= {name: value for name, value in self._statics(place.file.name).items() if name not in found}
-        return dict.fromkeys(found, "not kept by optimised code") if self.code.is_optimised else found
+        return dict.fromkeys(found, _NOT_KEPT) if self.code.is_optimised else found
 
     def _statics(self, class_name: str) -> dict[str, Value | str]:
         found: dict[str, Value | str] = {}
         for index, (name, kind) in enumerate(self.code.classes[class_name].symbols.static):
             address = self.code.statics.get((class_name, index))
-            absent = "not kept by optimised code" if self.code.is_optimised else "never used"
+            absent = _NOT_KEPT if self.code.is_optimised else "never used"
             found[name] = absent if address is None else Value(cell(address), kind)
         return found
 
@@ -130,7 +133,7 @@ class ProgramScope(MachineScope):
         return Value(cell(address))
 
     def member(self, value: Value, field: str) -> Value:
-        fields = fields_of(self.owner, value)
+        fields = fields_of(self.target, value)
         if field not in fields:
             hint = did_you_mean(field, fields) or (f"it has {', '.join(fields)}" if fields else None)
             raise SourceError(f"no field '{field}' is known for type {value.type}", hint=hint)
@@ -143,7 +146,7 @@ class ProgramScope(MachineScope):
         return [*self.variables(), *statics, *self.code.variables, *super().names()]
 
     def lifetime(self, address: int) -> Callable[[], bool] | None:
-        target, place, frame = self.owner, self.place, self.bases["local"]
+        target, place, frame = self.target, self.place, self.bases["local"]
         if not (place and STACK <= address < HEAP and self.code.has_frames):
             return None
 

@@ -108,7 +108,7 @@ class ProgramTarget(Target):
         if (depth := depth_of_sys_error(names)) is None:
             return None
         error_code = signed(self.memory[calls[depth].frame.arg % HEAP])
-        claim, hint = sys_error(error_code, "".join(names[depth + 1 : depth + 2]))
+        claim, hint = sys_error(error_code, names[depth + 1] if depth + 1 < len(names) else "")
         frames = self.frames(self.levels[0])[depth + 1 :]
         place = next((frame.place for frame in frames if frame.is_own), None)
         return Diagnostic(f"the program {claim}", place, hint)

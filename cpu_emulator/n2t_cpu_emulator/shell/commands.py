@@ -2,7 +2,6 @@
 
 import os
 import sys
-from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
@@ -11,12 +10,16 @@ from typing import NamedTuple
 from n2t_cpu_emulator.shell import views
 from n2t_cpu_emulator.shell.definitions import from_folder, from_vm_files
 from n2t_cpu_emulator.shell.entries import COMMAND_MARK, Draft, Entry, entries, is_command
+from n2t_cpu_emulator.shell.screen_text import screen_text
 from n2t_cpu_emulator.shell.session import Session, State
+from n2t_cpu_emulator.shell.stages import HOME
+from n2t_shared.debugger.devices import save_screen, typed_keys
 from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics, did_you_mean
 from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import has_extension, require_file, same_file
-from n2t_shared.simulation.keyboard import parse_keys
 from n2t_shared.source import Source, read_source
+
+_UNMARKED = {"help": "help", "quit": "quit", "exit": "quit"}  # what a newcomer types, and the command meant
 
 
 class Command(NamedTuple):
@@ -72,7 +75,7 @@ class Shell:
         if is_command(entry.text):
             went_well = self.attempt(lambda: self._command(source, entry))
         else:
-            went_well = self.attempt(lambda: filter(None, [self.session.enter(source, self.report)]))
+            went_well = self.attempt(lambda: self._jack(source, entry))
         if self.session.state.differs_from(before):
             self.before_last_change = before
         return went_well
@@ -82,9 +85,9 @@ class Shell:
         failures = self.failures  # an action may take entries of its own
         try:
             lines += action() or ()
+        except BrokenPipeError:
+            raise
         except (InputError, OSError) as error:
-            if isinstance(error, BrokenPipeError):
-                raise
             self.report.extend(as_diagnostics(error))
         report, self.report = self.report, Report()
         show_diagnostics(report.diagnostics)
@@ -102,13 +105,22 @@ class Shell:
             if following and not went_well:
                 raise SourceError(f"the rest of {path}, from line {following.line}, was left out")
 
+    def _jack(self, source: Source, entry: Entry) -> list[str]:
+        word = entry.text.strip()
+        if word in _UNMARKED and word not in self.session.dictionary.statics.get(HOME, {}):
+            hint = f"did you mean {COMMAND_MARK}{_UNMARKED[word]}?"
+            raise SourceError(f"'{word}' is not declared", source.line_span(entry.line), hint)
+        value = self.session.enter(source, self.report)
+        return [value] if value else []
+
     def _command(self, source: Source, entry: Entry) -> list[str]:
         name, argument = [*entry.text.strip().removeprefix(COMMAND_MARK).split(None, 1), "", ""][:2]
         place = source.line_span(entry.line)
-        fitting = (
-            [name] if name in self.commands else [k for k in self.commands if name and k.startswith(name)]
-        )
-        if len(fitting) != 1:
+        fitting = [known for known in self.commands if name and known.startswith(name)]
+        if len(fitting) > 1:
+            choices = " or ".join(f":{known}" for known in fitting)
+            raise SourceError(f":{name} could be {choices}", place)
+        if not fitting:
             hint = did_you_mean(name, self.commands) or ":help lists the commands"
             raise SourceError(f"there is no command :{name}", place, hint)
         command = self.commands[fitting[0]]
@@ -133,10 +145,7 @@ class Shell:
         self.session.restart(self.report)
 
     def _keys(self, text: str) -> None:
-        try:
-            self.session.keys = parse_keys(text, self.session.machine.nominal_rate)
-        except ArgumentTypeError as error:
-            raise SourceError(str(error)) from None
+        self.session.keys = typed_keys(text, self.session.machine.nominal_rate)
 
     def _window(self, _: str) -> None:
         if not self.session.viewer.open():
@@ -145,14 +154,8 @@ class Shell:
     def _screen(self, path: str) -> list[str]:
         screen = self.session.machine.screen()
         if not path:
-            from n2t_cpu_emulator.shell.screen_text import screen_text
-
             return screen_text(screen)
-        if not has_extension(path := _path(path), ".png"):
-            raise SourceError(f"{path} does not end in .png")
-        from n2t_shared.simulation.picture import save_screenshot
-
-        save_screenshot(screen, path)
+        save_screen(screen, _path(path))
         return []
 
     def _load(self, argument: str) -> None:

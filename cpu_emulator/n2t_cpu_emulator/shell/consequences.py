@@ -14,8 +14,8 @@ def warn_of_consequences(old: Dictionary, new: Dictionary, report: Report) -> No
         elif name in old.words:
             gone.append(name)
     for name in gone:
-        callers = [k for k, word in new.words.items() if any(call.name == name for call in word.calls)]
-        report.warning(f"{short_name(name)} is gone, but {short_name(callers[0])} still calls it")
+        callers = (each for each, word in new.words.items() if any(call.name == name for call in word.calls))
+        report.warning(f"{short_name(name)} is gone, but {short_name(next(callers))} still calls it")
     for name in old.classes:
         before, now = ([field.name for field in known.variables(name, "field")] for known in (old, new))
         if before and now and before != now:

@@ -65,7 +65,8 @@ def from_vm_files(paths: Iterable[str], known: dict[str, Class], report: Report)
                 report.error(claim, function.commands[0].span)
         classes[file.name] = _class_of_code(file.source, file.functions, known)
     report.stop_on_errors()
-    return Definitions(classes, {}, {name: _word(function, False) for name, function in functions.items()})
+    words = {name: _word(function, supplied=False) for name, function in functions.items()}
+    return Definitions(classes, {}, words)
 
 
 def _class_of_code(source: Source, functions: list[Function], known: dict[str, Class]) -> Class:

@@ -62,7 +62,8 @@ class Dictionary(NamedTuple):
             callee = self.words.get(call.name)
             if callee and callee.generation > word.generation and (now := self.subroutine(call.name)):
                 taken = len(now.parameters) + (now.kind == "method")
-                yield from [call] * (taken != call.argument_count)
+                if taken != call.argument_count:
+                    yield call
 
     def without_code(self) -> "Dictionary":
         return self._replace(rom=EMPTY.rom, routines={}, links={}, traps={})

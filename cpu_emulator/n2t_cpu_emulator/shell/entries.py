@@ -9,6 +9,7 @@ BLOCK_WORDS = frozenset(("class", "constructor", "function", "method", "if", "el
 STATEMENT_WORDS = frozenset(("var", "static", "field", "let", "do", "return"))
 TYPE_WORDS = frozenset(("int", "char", "boolean", "void"))
 CONSTANT_WORDS = frozenset(("true", "false", "null", "this"))
+_NO_TOKENS = ("comment", "open_comment", "space")
 _UNFINISHED = frozenset("+-*/&|<>=~,.")
 
 _PIECE = re.compile(
@@ -51,7 +52,7 @@ class Draft:
         self.lines.append(line)
         for kind, text in pieces(line, self.in_comment):
             self.in_comment = kind == "open_comment"
-            if kind in ("comment", "open_comment", "space"):
+            if kind in _NO_TOKENS:
                 continue
             if self.braces <= 0 and self.last in ("", ";", "}"):
                 self.leader = text
@@ -81,9 +82,8 @@ class Draft:
         """An entry with a bracket too few must not swallow all those that follow."""
         if is_command(line) and not self.in_comment:
             return True
-        first = next(
-            (text for kind, text in pieces(line, False) if kind in ("word", "symbol", "number", "string")), ""
-        )
+        tokens = (text for kind, text in pieces(line, in_comment=False) if kind not in _NO_TOKENS)
+        first = next(tokens, "")
         if self.is_open or not first:
             return False
         return first != "else" if self.may_take_else else first in (BLOCK_WORDS | STATEMENT_WORDS) - {"if"}

@@ -30,7 +30,7 @@ class GuardedProgram(HackProgram):
         base = next((self.words[at] for at in reversed(range(pc)) if not self.words[at] & SIGN_BIT), None)
         if shape & DEST_M:
             return shape | (PUSHES if base == SP else USES_OBJECT), operand
-        return shape | USES_OBJECT * (base == THIS), operand
+        return (shape | USES_OBJECT if base == THIS else shape), operand
 
     def lower(self, path: Path, shape: int, pc: Value, operand: Value) -> Flow:
         if shape == UNUSED_ROM:

@@ -87,12 +87,8 @@ class Linker:
         """The dictionary has these words already, but not their code."""
         every = dictionary.words
         called = {call.name for word in every.values() for call in word.calls}
-        outdated = {name for name, word in every.items() if any(dictionary.outdated_calls(word))}
-        rom, traps = list(dictionary.rom), {}
-        for name in sorted((called - every.keys()) | outdated):
-            traps[name] = dictionary.traps.get(name, len(rom))
-            rom += [UNUSED_ROM] * (name not in dictionary.traps)
-        dictionary = dictionary._replace(rom=rom, traps=traps)
+        dictionary = _with_traps(dictionary, called)
+        rom = dictionary.rom
         resident = _resident(dictionary)
         size = self._translate(words, resident) if words else 0
         if size > dictionary.free_room:
@@ -100,13 +96,18 @@ class Linker:
         if words:
             code, symbols = self.stages.assemble(len(rom), resident)
             rom += code
-            links = {name: symbols.uses[escaped(name)] for name in called if escaped(name) in symbols.uses}
+            routines = {label: at for label, at in symbols.labels.items() if label.startswith("$")}
+            links = {
+                name: dictionary.links.get(name, []) + symbols.uses[escaped(name)]
+                for name in called
+                if escaped(name) in symbols.uses
+            }
             dictionary = dictionary._replace(
                 words=every | dict(_located(words, symbols)),
-                routines=dictionary.routines | {k: v for k, v in symbols.labels.items() if k.startswith("$")},
-                links=dictionary.links | {k: dictionary.links.get(k, []) + v for k, v in links.items()},
+                routines=dictionary.routines | routines,
+                links=dictionary.links | links,
             )
-        for name in dictionary.links.keys() & (every.keys() | traps.keys()):
+        for name in dictionary.links.keys() & (every.keys() | dictionary.traps.keys()):
             for address in dictionary.links[name]:
                 rom[address] = dictionary.target(name)
         return dictionary
@@ -121,6 +122,17 @@ class Linker:
 
 def is_instruction(line: str) -> bool:
     return line.lstrip()[:1] not in ("", "/", "(")
+
+
+def _with_traps(dictionary: Dictionary, called: set[str]) -> Dictionary:
+    """With a copy of its ROM, which has a word that stops the machine for each function that must not run."""
+    outdated = {name for name, word in dictionary.words.items() if any(dictionary.outdated_calls(word))}
+    rom, traps = list(dictionary.rom), {}
+    for name in sorted((called - dictionary.words.keys()) | outdated):
+        traps[name] = dictionary.traps.get(name, len(rom))
+        if name not in dictionary.traps:
+            rom.append(UNUSED_ROM)
+    return dictionary._replace(rom=rom, traps=traps)
 
 
 def _resident(dictionary: Dictionary) -> Addresses:
@@ -142,8 +154,14 @@ def _located(words: dict[str, Word], symbols: Addresses) -> Iterator[tuple[str, 
 
 def _place_statics(classes: dict[str, Class], old: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
     """A static variable keeps its address for as long as its class has one of that name."""
-    names = {k: [v.name for v in found.variables if v.kind == "static"] for k, found in classes.items()}
-    kept = {k: {name: at for name, at in old.get(k, {}).items() if name in own} for k, own in names.items()}
+    names = {
+        class_name: [variable.name for variable in found.variables if variable.kind == "static"]
+        for class_name, found in classes.items()
+    }
+    kept = {
+        class_name: {name: at for name, at in old.get(class_name, {}).items() if name in own}
+        for class_name, own in names.items()
+    }
     taken = {address for addresses in kept.values() for address in addresses.values()}
     free = [address for address in reversed(range(STATIC, STACK)) if address not in taken]
     for class_name, own in names.items():

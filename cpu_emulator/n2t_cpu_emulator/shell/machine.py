@@ -91,7 +91,7 @@ class Machine(CPUEmulator):
         lay_first_frame(ram, RETURN_ADDRESS, arguments)
         ram[THIS] = ram[THAT] = ram[KBD] = 0
         self.jump_to(address)
-        self.engine.next_probe = 0
+        self.engine.next_probe = 0  # look for an idle loop at once
 
     @property
     def result(self) -> int:
@@ -111,7 +111,8 @@ class Machine(CPUEmulator):
         try:
             while not self.is_interrupted:
                 began = perf_counter()
-                status = typist.advance(cycles if end is None else min(cycles, end - self.time), True)
+                allowed = cycles if end is None else min(cycles, end - self.time)
+                status = typist.advance(allowed, stop_when_idle=True)
                 if status == "halted" or status == "waiting":
                     return status
                 if self.time == end:

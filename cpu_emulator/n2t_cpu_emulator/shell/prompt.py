@@ -163,18 +163,21 @@ class _Completer(Completer):
 
     def _names(self) -> dict[str, str]:
         dictionary = self.shell.session.dictionary
-        variables = {variable.name: variable.type for variable in dictionary.variables(HOME, "static")}
         return (
             dict.fromkeys(_WORD_STYLES, "")
             | dict.fromkeys(dictionary.classes, "class")
             | self._members(HOME)
-            | variables
+            | self._variables()
         )
+
+    def _variables(self) -> dict[str, str]:
+        """Each with its type."""
+        return {found.name: found.type for found in self.shell.session.dictionary.variables(HOME, "static")}
 
     def _members(self, receiver: str) -> dict[str, str]:
         """A variable's methods, or a class's functions and constructors."""
         dictionary = self.shell.session.dictionary
-        types = {variable.name: variable.type for variable in dictionary.variables(HOME, "static")}
+        types = self._variables()
         class_name = types.get(receiver, receiver)
         return {
             name: heading(dictionary, f"{class_name}.{name}")

@@ -4,8 +4,10 @@ from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from n2t_cpu_emulator.shell.consequences import warn_of_consequences
 from n2t_cpu_emulator.shell.definitions import Definitions, from_compiler, from_folder, from_os
-from n2t_cpu_emulator.shell.dictionary import EMPTY, Dictionary, Word
+from n2t_cpu_emulator.shell.dictionary import EMPTY, NO_MEMBERS, Dictionary, Word
+from n2t_cpu_emulator.shell.endings import explain
 from n2t_cpu_emulator.shell.guarded_program import STOP
 from n2t_cpu_emulator.shell.linker import Linker
 from n2t_cpu_emulator.shell.machine import Ending, Machine
@@ -13,6 +15,7 @@ from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME, Stages
 from n2t_cpu_emulator.shell.values import shown
 from n2t_cpu_emulator.shell.viewer import Viewer
 from n2t_shared import VERSION
+from n2t_shared.debugger.devices import timed_from
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.hack import HEAP, STACK, STATIC
 from n2t_shared.simulation.keyboard import Stroke
@@ -30,7 +33,7 @@ class State(NamedTuple):
 
     def differs_from(self, other: "State") -> bool:
         """The registers and the stack do not count: nothing there lasts from one entry to the next."""
-        lasting = (slice(2 * STATIC, 2 * STACK), slice(2 * HEAP, None))
+        lasting = (slice(2 * STATIC, 2 * STACK), slice(2 * HEAP, None))  # two bytes to a word
         return self.dictionary is not other.dictionary or any(self.ram[at] != other.ram[at] for at in lasting)
 
 
@@ -73,14 +76,13 @@ class Session:
         machine.restore(bytes(machine.ram.nbytes))
         if BOOT not in dictionary.words:
             raise SourceError(f"there is no {BOOT} to set up the OS")
+        # With no Main, it stops at address 0, as the machine always does.
         main = dictionary.target(MAIN) if MAIN in dictionary.words or MAIN in dictionary.traps else 0
         machine.begin_call(dictionary.target(BOOT))
         began = machine.time
         with machine.stopping_at(main):
             ending = machine.run(LONGEST_BOOT)
         if ending != "returned" and not (ending == STOP and main and machine.engine.pc == main):
-            from n2t_cpu_emulator.shell.endings import explain
-
             report.extend([explain(ending, machine, machine.time - began).diagnostic])
 
     def save(self, path: str) -> None:
@@ -119,8 +121,6 @@ class Session:
         self.cycles = 0
         self.latest = {name: new.words[name] for name in definitions.words}
         if new is not old:
-            from n2t_cpu_emulator.shell.consequences import warn_of_consequences
-
             self.machine.install(new)
             for address in _fresh_statics(old, new, definitions):
                 self.machine.ram[address] = 0
@@ -144,17 +144,14 @@ class Session:
         """True if the function returns."""
         machine = self.machine
         ram, began = machine.ram.tobytes(), machine.time
-        keys = [key._replace(start=None if key.start is None else began + key.start) for key in self.keys]
-        self.keys = []
+        keys, self.keys = timed_from(began, self.keys), []
         machine.begin_call(address)
         ending: Ending = (self.viewer.run if self.viewer.window else machine.run)(self.bound, keys)
         self.cycles = machine.time - began
         machine.press(0)
         if ending == "returned":
             return True
-        from n2t_cpu_emulator.shell.endings import explain
-
-        if isinstance(ending, str):
+        if isinstance(ending, str):  # no trap, so it may be anywhere
             machine.leave_shared_routine()
         diagnostic, ran_out_of_room = explain(ending, machine, self.cycles)
         if ran_out_of_room:
@@ -174,10 +171,9 @@ def _without_entry(definitions: Definitions) -> tuple[Definitions, Subroutine | 
     signature = additions[HOME].subroutines.get(ENTRY)
     lasting = {name: found for name, found in additions[HOME].subroutines.items() if name != ENTRY}
     additions = additions | {HOME: additions[HOME]._replace(subroutines=lasting)}
+    additions = {name: added for name, added in additions.items() if added != NO_MEMBERS}
     words = {name: word for name, word in words.items() if name != ENTRY_FUNCTION}
-    return Definitions(
-        classes, {name: added for name, added in additions.items() if any(added)}, words
-    ), signature
+    return Definitions(classes, additions, words), signature
 
 
 def _fresh_statics(old: Dictionary, new: Dictionary, definitions: Definitions) -> Iterator[int]:

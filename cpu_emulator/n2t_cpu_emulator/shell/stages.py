@@ -46,7 +46,8 @@ class _Stage:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # out of Ctrl-C's reach
+            start_new_session=True,  # out of Ctrl-C's reach; on Windows, the flag does that
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def run(self, arguments: list[str], report: Report, sources: Mapping[str, Source] | None = None) -> None:

@@ -15,7 +15,7 @@ def shown(word: int, type_name: str, machine: Machine, with_fields: bool = True)
         return text
     fields = machine.dictionary.variables(type_name, "field") if with_fields and is_object else []
     values = [
-        f"{field.name}={shown(machine.ram[word + field.number], field.type, machine, False)}"
+        f"{field.name}={shown(machine.ram[word + field.number], field.type, machine, with_fields=False)}"
         for field in fields[: SCREEN - word]
     ]
     return f"{type_name}@{signed(word)}" + (f" {{{', '.join(values)}}}" if values else "")

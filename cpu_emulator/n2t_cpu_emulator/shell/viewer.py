@@ -36,7 +36,7 @@ class Viewer:
         self.full_speed ^= events.count("full speed") % 2 == 1
         if "quit" in events:
             self.close()
-        self.draw(self.machine.screen(), "full speed" if self.full_speed else "")
+        self._draw_at_rest()
 
     def run(self, bound: int | None, keys: Sequence[Stroke]) -> Ending:
         self.live = live = LiveRun(self.machine, self, self.speed, keys)
@@ -47,16 +47,18 @@ class Viewer:
             return self.machine.ending(trap)
         finally:
             self.full_speed = live.full_speed
-            self.draw(self.machine.screen(), "full speed" if self.full_speed else "")
+            self._draw_at_rest()
         return "halted" if live.status == "halted" else "endless" if reached_bound else "interrupted"
 
     def events(self) -> list[Event]:
         """For a live run, which ends at a 'quit'."""
         assert self.window and self.live
-        return (
-            ["quit"] if self.machine.is_interrupted or self.live.status == "halted" else self.window.events()
-        )
+        is_over = self.machine.is_interrupted or self.live.status == "halted"
+        return ["quit"] if is_over else self.window.events()
 
     def draw(self, screen: bytes, status: str) -> None:
         if self.window:
             self.window.draw(screen, status)
+
+    def _draw_at_rest(self) -> None:
+        self.draw(self.machine.screen(), "full speed" if self.full_speed else "")

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy
 
+from n2t_shared.debugger.devices import timed_from
 from n2t_shared.debugger.stops import MachineStop, ScriptPoint, Stop
 from n2t_shared.debugger.target import Restore, Target
 from n2t_shared.simulation.keyboard import Stroke, Typist
@@ -85,9 +86,8 @@ class ProgramDrive(Drive):
         return restore
 
     def press_keys(self, strokes: list[Stroke]) -> None:
-        now = self.target.simulator.time
-        timed = [s if s.start is None else s._replace(start=now + s.start) for s in strokes]
-        self.typist.waiting += Typist(self.target.simulator, timed).waiting
+        simulator = self.target.simulator
+        self.typist.waiting += Typist(simulator, timed_from(simulator.time, strokes)).waiting
 
 
 def _copied(typist: Typist) -> Typist:

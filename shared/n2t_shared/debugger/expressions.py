@@ -1,4 +1,4 @@
-"""Parses what follows `print`, `set`, `watch` and `if`."""
+"""Parses counts, and what follows `print`, `set`, `watch` and `if`."""
 
 import re
 
@@ -11,6 +11,7 @@ from n2t_shared.script.values import parse_number
 MOST_TOKENS = 200
 _TOKEN = re.compile(r"'.'|%?[\w.$:]+|<>|[<>=!]=|&&|\|\||\S")
 _NUMBER = re.compile(r"0[xX][0-9a-fA-F]{1,8}|0[bB][01]{1,32}")
+_SCALES = {"": 1, "k": 10**3, "M": 10**6, "G": 10**9}
 _CONSTANTS = {"true": Value(ALWAYS, "boolean"), "false": Value(ZERO, "boolean"), "null": Value(ZERO)}
 
 # By precedence, loosest first: each operator as the IR's.
@@ -33,6 +34,14 @@ def parse_word(text: str, scope: Scope) -> Value:
     return _word(parse_value(text, scope))
 
 
+def parse_count(text: str, what: str) -> int:
+    """Such as 5000, 5,000 or 5k."""
+    match = re.fullmatch(r"([0-9]{1,15})([kMG]?)", text.replace(",", "").replace("_", ""))
+    if not match:
+        raise SourceError(f"'{text}' is not {what}")
+    return int(match[1]) * _SCALES[match[2]]
+
+
 def _word(value: Value) -> Value:
     if value.type in ("text", "count"):
         hint = "'goto N' goes to a time, and 'break' stops at a function or a line"
@@ -43,7 +52,7 @@ def _word(value: Value) -> Value:
 class _Parser:
     def __init__(self, text: str, scope: Scope) -> None:
         self.scope = scope
-        self.tokens = ["", *reversed(_TOKEN.findall(text))]
+        self.tokens = ["", *reversed(_TOKEN.findall(text))]  # the next is the last; "" is the end
         if len(self.tokens) > MOST_TOKENS or text.count("(") + text.count("[") > MOST_TOKENS // 5:
             raise SourceError("this expression is too long")
 
@@ -103,14 +112,14 @@ class _Parser:
         if token[:1].isdigit() or token[:1] == "%":
             return Value(Number(_number(token)))
         if not re.match(r"[\w.$:]", token):
-            raise SourceError(
-                f"a name or a number is missing {f'before {token!r}' if token else 'at the end'}"
-            )
+            where = f"before {token!r}" if token else "at the end"
+            raise SourceError(f"a name or a number is missing {where}")
         if self.tokens[-1] != "[" or not self.scope.is_indexed(token):
             return _CONSTANTS.get(token) or self.scope.find(token)
         self.tokens.pop()
         if self.tokens[-1] == "]":
-            return self.scope.find(f"{token}[{self.tokens.pop()}")
+            self.tokens.pop()
+            return self.scope.find(f"{token}[]")
         return self.scope.indexed(token, self._enclosed("]").term)
 
     def _enclosed(self, closing: str) -> Value:

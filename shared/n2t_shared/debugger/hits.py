@@ -1,59 +1,38 @@
-"""Breakpoints and watchpoints, and how the user is told that one has been hit."""
+"""Tells the user what has stopped the run."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
-
-from n2t_shared.debugger.stops import Stop, Write, is_watch
+from n2t_shared.debugger.session import Point, Session
+from n2t_shared.debugger.stops import Write, is_watch
 from n2t_shared.debugger.target import short_place
-from n2t_shared.debugger.terms import Value
 from n2t_shared.debugger.timeline import Hit
-from n2t_shared.source import Span
-
-if TYPE_CHECKING:
-    from n2t_shared.debugger.session import Session
 
 
-class Point(NamedTuple):
-    """A breakpoint or a watchpoint."""
-
-    stop: Stop
-    description: str
-    place: Span | None = None
-    value: Value | None = None  # what is watched
-    exists: Callable[[], bool] | None = None  # whether that is still a variable
-
-
-def tell_of_hits(session: "Session", hits: list[Hit], backwards: bool) -> bool:
-    """True if there is nothing to tell."""
+def tell_of_hits(session: Session, hits: list[Hit], backwards: bool) -> bool:
+    """True if there was anything to tell: the end of a stride is not."""
     told, stops = len(session.output), session.stops()
-    for hit in {hit.stop: hit for hit in hits}.values():
-        if stops.get(hit.stop):
-            session.say(f"Stopped by {stops[hit.stop]}.", "bold")
-        elif hit.stop in session.target.mishaps() and (failure := session.target.failure()):
-            session.has_failed = True
-            session.complain([failure])
-        for number, point in [item for item in session.points.items() if item[1].stop == hit.stop]:
-            if not is_watch(point.stop):
-                session.say(f"{title(number, point)}: {point.description}", "bold")
-            elif point.exists and not point.exists():
-                del session.points[number]
-                session.say(f"{title(number, point)} is deleted: {point.description} is gone with its call.")
-            else:
-                session.say(
-                    f"{title(number, point)}: {_looking_back(session, point, hit, not backwards)}", "bold"
-                )
-    return len(session.output) == told
+    for stop, hit in {hit.stop: hit for hit in hits}.items():
+        if stops.get(stop):
+            session.say(f"Stopped by {stops[stop]}.", "bold")
+        elif stop in session.target.mishaps() and (failure := session.target.failure()):
+            session.fail([failure])
+        for number in [number for number, point in session.points.items() if point.stop == stop]:
+            _tell_of_point(session, number, hit, backwards)
+    return len(session.output) > told
 
 
-def _looking_back(session: "Session", point: Point, hit: Hit, is_past: bool) -> str:
-    moment = session.timeline.moment
-    session.timeline.seek(moment - is_past)
-    text = describe_change(session, point, hit)
-    session.timeline.seek(moment)
-    return text
+def _tell_of_point(session: Session, number: int, hit: Hit, backwards: bool) -> None:
+    point, moment = session.points[number], session.timeline.moment
+    if not is_watch(point.stop):
+        session.say(f"{point.title(number)}: {point.description}", "bold")
+    elif point.exists and not point.exists():
+        del session.points[number]
+        session.say(f"{point.title(number)} is deleted: {point.description} is gone with its call.")
+    else:
+        session.timeline.seek(moment if backwards else moment - 1)  # to just before the change
+        session.say(f"{point.title(number)}: {describe_change(session, point, hit)}", "bold")
+        session.timeline.seek(moment)
 
 
-def describe_change(session: "Session", point: Point, hit: Hit) -> str:
+def describe_change(session: Session, point: Point, hit: Hit) -> str:
     """What the next move does to a watched value."""
     assert point.value
     index, name = 0, point.description
@@ -67,7 +46,7 @@ def describe_change(session: "Session", point: Point, hit: Hit) -> str:
     return f"{name} {change}, by {_mover(session)}"
 
 
-def _mover(session: "Session") -> str:
+def _mover(session: Session) -> str:
     if edit := session.timeline.edits.get(session.timeline.moment):
         return f"your '{edit.text}'"
     command = session.script and session.script.command
@@ -76,7 +55,3 @@ def _mover(session: "Session") -> str:
     if not session.target.has_calls:
         return "a tock" if session.target.phase else "a tick"
     return session.frames()[0].description
-
-
-def title(number: int, point: Point) -> str:
-    return f"{'Watchpoint' if is_watch(point.stop) else 'Breakpoint'} {number}"

@@ -7,6 +7,7 @@ from n2t_shared.batch.jobs import Job, checked_simulator
 from n2t_shared.command_line import FAILED
 from n2t_shared.debugger.drive import ProgramDrive
 from n2t_shared.debugger.interrupts import flagging_ctrl_c
+from n2t_shared.debugger.moves import take_strides
 from n2t_shared.debugger.script_drive import ScriptDrive
 from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.variables import displayed
@@ -21,7 +22,7 @@ from n2t_shared.simulation.simulator import Simulator
 
 class Prompt(Protocol):
     def read(self) -> str | None:
-        """The next command; None at the end of the input."""
+        """The next command; None at the end of the input. A line that starts with # is none."""
 
     def show(self, output: list[Styled]) -> None: ...
 
@@ -34,7 +35,7 @@ class PipedPrompt:
 
     def read(self) -> str | None:
         while sys.stdin and (data := sys.stdin.buffer.readline()):
-            if (line := data.decode(errors="replace").strip()) and not line.startswith("#"):
+            if (line := data.decode("utf-8-sig", errors="replace").strip()) and not line.startswith("#"):
                 show([(f"(n2t) {line}\n", "dim")], sys.stdout)
                 return line
         return None
@@ -70,14 +71,7 @@ def _converse(session: Session, options: RunOptions) -> int:
         from n2t_shared.debugger.prompt import TerminalPrompt
 
         prompt = TerminalPrompt(session)
-    warnings = session.target.simulator.context.report.diagnostics
-    session.complain(warnings)
-    warnings.clear()
-    session.say("\n".join([*session.target.remarks(), *["'help' lists the commands."] * (not is_piped)]))
-    if session.level == "jack":  # through the OS, to the program's first line
-        with flagging_ctrl_c(session.timeline):
-            session.stride("step", 1, backwards=False)
-        session.target.mark()
+    _begin(session, is_piped)
     line: str | None = ""
     repeated, had_error = "", False
     while line is not None:
@@ -95,3 +89,16 @@ def _converse(session: Session, options: RunOptions) -> int:
         line = prompt.read()
     show_results(session.target.simulator, options)
     return FAILED if session.has_failed or (is_piped and had_error) else 0
+
+
+def _begin(session: Session, is_piped: bool) -> None:
+    warnings = session.target.simulator.context.report.diagnostics
+    session.complain(warnings)
+    warnings.clear()  # or they would be shown again at the end
+    session.say("\n".join(session.target.remarks()))
+    if not is_piped:
+        session.say("'help' lists the commands.")
+    if session.level == "jack":  # through the OS, to the program's first line
+        with flagging_ctrl_c(session.timeline):
+            take_strides(session, "step", 1, backwards=False)
+        session.target.mark()

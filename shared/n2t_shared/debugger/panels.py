@@ -1,72 +1,78 @@
-"""Draws the state of a run to fit the terminal: source on the left, values on the right."""
+"""Lays out the state of a run to fit the terminal: source on the left, values on the right."""
 
-import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from rich.cells import cell_len
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from n2t_shared.debugger.session import SCRIPT, Session
+from n2t_shared.debugger.blocks import (
+    TALL,
+    Block,
+    Values,
+    one_line,
+    screen_blocks,
+    source_blocks,
+    values_block,
+)
+from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.target import Pane
 from n2t_shared.debugger.views import all_panes
-from n2t_shared.diagnostics import InputError
-from n2t_shared.display import printable
-from n2t_shared.source import Span
 
-WIDE, TALL = 150, 30  # from here on there is room for a third column, and for more panels
+WIDE = 150  # characters; from here on there is room for a third column
 VALUES_SHARE, VALUES_WIDTH = 0.44, 56  # of the whole width, and at most
-LONGEST_LINE = 1000  # characters; no terminal shows more
-CHANGED, HERE = "bold yellow", "bold green"
+SCREEN_WIDTH = 128  # characters, at most
+_IN_ASCII = str.maketrans("│─▶●…→·", "|->*~>-")
+
+Column = tuple[list[Block], int]  # and its width
 
 
-class Block(NamedTuple):
-    title: str
-    wanted: int  # lines
-    lines: Callable[[int], list[Text]]  # at most so many
-    weight: int = 1
-    can_be_cut: bool = True  # so the title should tell when it is
+class Encodable:
+    """For a terminal that is not UTF-8: a character that it lacks must still take one cell."""
+
+    def __init__(self, content: RenderableType) -> None:
+        self.content = content
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for segment in console.render(self.content, options):
+            text = segment.text.translate(_IN_ASCII) if options.ascii_only else segment.text
+            yield segment._replace(text=text.encode(options.encoding, "replace").decode(options.encoding))
 
 
 class Panels:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.moment = 0
-        self.values: dict[tuple[str, str], str] = {}  # as they were last drawn
-        self.earlier: dict[tuple[str, str], str] = {}  # as they were before the last move
+        self.values: Values = {}  # as they were last drawn
+        self.earlier: Values = {}  # as they were before the last move
 
     def draw(self, width: int, height: int) -> RenderableType:
         *panes, output = self._panes()
-        panes = [pane for pane in panes if pane.rows and (pane.name != "calls" or len(pane.rows) > 1)]
-        below = min(len(output.rows), max(3, height // 5)) + 1 if output.rows else 0
-        height -= below + 1
+        output_height = min(len(output.rows), max(3, height // 5)) + 1 if output.rows else 0
+        height -= output_height + 1
+        parts = [self._heading(width), _side_by_side(self._columns(panes, width, height), height)]
+        if output.rows:
+            header, *rows = output.rows
+            last_rows = _narrowed([header, *rows[2 - output_height :]], width - len(" want "))
+            block = values_block(output._replace(rows=last_rows), width, self.earlier)
+            parts.append(_stacked([block], output_height))
+        return Group(*parts)
+
+    def _columns(self, panes: list[Pane], width: int, height: int) -> list[Column]:
         side = min(VALUES_WIDTH, int(width * VALUES_SHARE))
-        screen_width = min(128, width // 3) if width >= WIDE else side
-        screen = self._screen(screen_width) if width >= WIDE or height >= TALL else []
-        values = [self._values(pane, side) for pane in panes]
-        values[:1] = [block._replace(weight=3) for block in values[:1]]
-        columns = [(values + screen, side)]
+        shown = (pane for pane in panes if len(pane.rows) >= (2 if pane.name == "calls" else 1))
+        values = [values_block(pane, side, self.earlier) for pane in shown]
+        if values:
+            values[0] = values[0]._replace(weight=3)
+        screen_width = min(SCREEN_WIDTH, width // 3) if width >= WIDE else side
+        screen = screen_blocks(self.session, screen_width) if width >= WIDE or height >= TALL else []
         if width >= WIDE and screen:
             columns = [(values[:2], side), (screen + values[2:], screen_width)]
+        else:
+            columns = [(values + screen, side)]
         rest = width - sum(room + 1 for _, room in columns)
-        columns.insert(0, (self._sources(rest, height), rest))
-        grid = Table.grid()
-        cells: list[Group] = []
-        for blocks, room in columns:
-            if cells:
-                grid.add_column(width=1)
-                cells.append(Group(Text("\n".join("│" * height), "dim")))
-            grid.add_column(width=room, no_wrap=True)
-            cells.append(_stacked(blocks, height))
-        grid.add_row(*cells)
-        rows = _narrowed([*output.rows[:1], *output.rows[1:][2 - below :]], width - len(" want "))
-        last = [_stacked([self._values(output._replace(rows=rows), width)], below)] if below else []
-        return Group(self._heading(width), grid, *last)
+        return [(source_blocks(self.session, rest, height), rest), *columns]
 
     def _panes(self) -> list[Pane]:
         panes, moment = all_panes(self.session), self.session.timeline.moment
@@ -80,95 +86,22 @@ class Panels:
         parts = [session.frames()[session.frame].name, session.clock, f"level {session.level}"]
         if session.timeline.moment < session.timeline.latest:
             parts.append("in the past")
-        heading = _line(f" {'  ·  '.join(parts)}", "reverse")
+        heading = one_line(f" {'  ·  '.join(parts)}", "reverse")
         heading.truncate(width, pad=True)
         return heading
 
-    def _sources(self, width: int, height: int) -> list[Block]:
-        session, script = self.session, self.session.script
-        levels = session.target.levels
-        lower = levels[levels.index(session.code_level) :][: 2 if height >= TALL else 1]
-        blocks: list[Block] = []
-        for level in lower:
-            frames = session.target.frames(level)
-            place = frames[session.frame].place if session.frame < len(frames) else None
-            if place and not any(block.title == os.path.basename(place.source.path) for block in blocks):
-                blocks.append(self._source(place, 1 if blocks else 3, width))
-        if script:
-            source, command = script.script.source, script.command
-            end = Span(source, len(source.text), len(source.text))
-            block = self._source(command.span if command else end, 4 if session.level == SCRIPT else 1, width)
-            block = block._replace(title=block.title + (f": {script.echo}" if script.echo else ""))
-            blocks.insert(0 if session.level == SCRIPT else len(blocks), block)
-        return blocks or [Block("No source", 1, lambda _: [_line("There is no code here.", "dim")])]
 
-    def _source(self, place: Span, weight: int, width: int) -> Block:
-        count, lines = len(place.source.line_starts) - 1, partial(self._excerpt, place, width)
-        return Block(os.path.basename(place.source.path), count, lines, weight, False)
-
-    def _excerpt(self, place: Span, width: int, height: int) -> list[Text]:
-        """A chip is shown from its start, and has no present line."""
-        source, count = place.source, len(place.source.line_starts) - 1
-        is_chip = not self.session.target.has_calls and place == self.session.frames()[0].place
-        first = max(1, min(place.line - (0 if is_chip else (height - 1) // 2), count - height + 1))
-        texts = {n: source.line_text(n).expandtabs(4) for n in range(first, min(count + 1, first + height))}
-        indent = min((len(text) - len(text.lstrip()) for text in texts.values() if text.strip()), default=0)
-        places = (point.place for point in self.session.points.values())
-        marked = {other.line for other in places if other and other.source is source}
-        digits = len(str(first + height))
-        lines = []
-        for number, text in texts.items():
-            code = _line(text[indent:][:LONGEST_LINE])
-            code.highlight_regex(r"//.*|/\*.*|^\s*\*.*", "dim")
-            if is_here := number == place.line and not is_chip:
-                code = _highlighted(place, indent, width - digits - 2)
-            gutter = ("●" if number in marked else " ", "red"), (f"{number:{digits}}", "dim")
-            lines.append(Text.assemble(*gutter, ("▶" if is_here else " ", HERE), code, no_wrap=True))
-        return lines
-
-    def _values(self, pane: Pane, width: int) -> Block:
-        name_width = min(width // 2, max(cell_len(name) for name, _ in pane.rows))
-        cell_width = name_width + 3 + max(cell_len(value) for _, value in pane.rows)
-        across = max(1, (width + 1) // cell_width) if pane.is_grid else 1
-        cells = []
-        for name, value in pane.rows:
-            has_changed = pane.name != "calls" and self.earlier.get((pane.title, name), value) != value
-            cell = _line(name, "cyan")
-            cell.pad_right(name_width - cell_len(name) + bool(name_width))
-            cell = Text.assemble(" ", cell, _line(value, CHANGED if has_changed else ""), no_wrap=True)
-            cell.truncate(cell_width if across > 1 else width, overflow="ellipsis", pad=across > 1)
-            cells.append(cell)
-        lines = [Text(no_wrap=True).join(cells[at : at + across]) for at in range(0, len(cells), across)]
-        for line in lines:
-            line.rstrip()
-        return Block(pane.title, len(lines), lambda height: lines[:height], 2 if pane.is_grid else 1)
-
-    def _screen(self, width: int) -> list[Block]:
-        with suppress(InputError):
-            if (screen := self.session.target.simulator.screen()).strip(b"\0"):
-                from n2t_shared.simulation.terminal import braille
-
-                def lines(height: int) -> list[Text]:
-                    drawing = braille(screen, width, height).split("\n")
-                    return [Text.assemble((line, "black on bright_white")) for line in drawing]
-
-                return [Block("Screen", -(-width // 4), lines, 3, False)]
-        return []
-
-
-def _line(text: str, style: str = "") -> Text:
-    return Text(printable(text), style, no_wrap=True, overflow="ellipsis")
-
-
-def _highlighted(place: Span, indent: int, width: int) -> Text:
-    """A place's line, moved left if the place would be out of sight."""
-    line, start = place.source.line_text(place.line), place.column - 1
-    end = start + place.end - place.start
-    before = line[:start].expandtabs(4)[indent:]
-    if before.strip() and len(before) + end - start >= width:
-        before = "…" + before[-width // 4 :]
-    parts = (before, ""), (line[start:end], HERE), (line[end:], "")
-    return Text.assemble(*(_line(text[:LONGEST_LINE].expandtabs(4), style) for text, style in parts))
+def _side_by_side(columns: list[Column], height: int) -> RenderableType:
+    grid = Table.grid()
+    cells: list[RenderableType] = []
+    for blocks, width in columns:
+        if cells:
+            grid.add_column(width=1)
+            cells.append(Text("\n".join("│" * height), "dim"))
+        grid.add_column(width=width, no_wrap=True)
+        cells.append(_stacked(blocks, height))
+    grid.add_row(*cells)
+    return grid
 
 
 def _narrowed(rows: list[tuple[str, str]], width: int) -> list[tuple[str, str]]:
@@ -179,7 +112,7 @@ def _narrowed(rows: list[tuple[str, str]], width: int) -> list[tuple[str, str]]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     first = next((at for at in range(len(widths)) if sum(widths[at:]) + len(widths) - at + 2 <= width), 0)
     return [
-        (name, "|".join(["…" * bool(first), *map(str.rjust, cells[first:], widths[first:]), ""]))
+        (name, "|".join(["…" if first else "", *map(str.rjust, cells[first:], widths[first:]), ""]))
         for (name, _), cells in zip(rows, table, strict=True)
     ]
 
@@ -194,7 +127,7 @@ def _stacked(blocks: Sequence[Block], height: int) -> Group:
             heights[min(hungry, key=lambda index: heights[index] / blocks[index].weight)] += 1
     drawn: list[RenderableType] = []
     for block, lines in zip(blocks, heights, strict=True):
-        title = Text.assemble(("─ ", "dim"), _line(block.title, "bold"))
+        title = Text.assemble(("─ ", "dim"), one_line(block.title, "bold"))
         if block.can_be_cut and lines < block.wanted:
             title.append(f" +{block.wanted - lines}", "dim")
         drawn += [Rule(title, align="left", style="dim"), *block.lines(lines)]

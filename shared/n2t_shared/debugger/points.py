@@ -3,11 +3,11 @@
 import os
 import re
 
-from n2t_shared.debugger.expressions import parse_word
-from n2t_shared.debugger.hits import Point
-from n2t_shared.debugger.session import SCRIPT, Session, require_number
+from n2t_shared.debugger.expressions import parse_count, parse_word
+from n2t_shared.debugger.moves import go_to_last_write, run
+from n2t_shared.debugger.session import SCRIPT, Point, Session
 from n2t_shared.debugger.stops import Arrival, Change, ScriptPoint, Write
-from n2t_shared.debugger.target import Location, short_place
+from n2t_shared.debugger.target import short_place
 from n2t_shared.debugger.terms import Cell, Number, evaluate, operation, truth
 from n2t_shared.debugger.variables import split_range
 from n2t_shared.diagnostics import SourceError, did_you_mean
@@ -27,7 +27,7 @@ def add_breakpoint(session: Session, text: str) -> None:
 
 
 def run_until(session: Session, text: str) -> None:
-    session.run(_breakpoint(session, text).stop, backwards=False)
+    run(session, _breakpoint(session, text).stop, backwards=False)
 
 
 def add_watchpoint(session: Session, text: str) -> None:
@@ -35,11 +35,11 @@ def add_watchpoint(session: Session, text: str) -> None:
 
 
 def who_wrote(session: Session, text: str) -> None:
-    session.last_write(_watchpoint(session, text))
+    go_to_last_write(session, _watchpoint(session, text))
 
 
 def delete(session: Session, text: str) -> None:
-    numbers = [require_number(word, "a breakpoint's number") for word in text.split()]
+    numbers = [parse_count(word, "a breakpoint's number") for word in text.split()]
     for number in numbers:
         if number not in session.points:
             raise SourceError(f"there is no breakpoint {number}", hint="'break' alone lists them")
@@ -63,14 +63,11 @@ def _breakpoint(session: Session, text: str) -> Point:
         return Point(ScriptPoint(frozenset([span])), short_place(span), span)
     target = session.target
     location = target.at_line(*line) if line else target.at_name(place, session.code_level, session.frame)
-    return (
-        _conditional(location, condition[0]) if condition else Point(Arrival(location.term), *location[1:3])
-    )
-
-
-def _conditional(location: Location, condition: str) -> Point:
-    term = operation("and", location.term, truth(parse_word(condition, location.scope).term))
-    return Point(Arrival(term), f"{location.description} if {condition}", location.place)
+    term, description, span, scope = location
+    if condition:
+        term = operation("and", term, truth(parse_word(condition[0], scope).term))
+        description += f" if {condition[0]}"
+    return Point(Arrival(term), description, span)
 
 
 def all_sources(session: Session) -> list[Source]:
@@ -110,7 +107,7 @@ def _watchpoint(session: Session, text: str) -> Point:
             raise SourceError("only words of RAM can be watched as a range")
         return Point(Change(first.term), text, value=first)
     low, high = (evaluate(term.address, target) for term in (first.term, last.term))
-    target.peek(low), target.peek(high)  # each must be in RAM
+    target.peek(max(low, high))  # it must be in RAM
     if high < low:
         raise SourceError("this range wraps round the end of RAM")
     where = f"RAM[{low}]" if low == high else f"RAM[{low}..{high}]"

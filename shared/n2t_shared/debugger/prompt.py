@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import time
 from collections.abc import Iterable, Iterator
 
@@ -10,11 +9,13 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.shortcuts import CompleteStyle
-from rich.console import Console
+from rich.console import Console, Group, OverflowMethod
 from rich.control import Control
+from rich.rule import Rule
+from rich.segment import ControlType
 from rich.text import Text
 
-from n2t_shared.debugger.panels import Panels
+from n2t_shared.debugger.panels import Encodable, Panels
 from n2t_shared.debugger.points import all_sources
 from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.views import all_panes, whereabouts
@@ -25,6 +26,7 @@ PROMPT = "(n2t) "
 LEAST_WIDTH, LEAST_HEIGHT = 50, 8  # of the panels
 PROGRESS_SECONDS = 0.5
 KEPT_LINES = 100
+_ERASE_PROGRESS = Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 0))
 
 
 class TerminalPrompt:
@@ -39,15 +41,13 @@ class TerminalPrompt:
             PROMPT, completer=_Completer(session), complete_style=CompleteStyle.READLINE_LIKE
         )
         session.has_panels, session.timeline.on_progress = True, self._show_progress
-        self.console.print(
-            "\n" * self.console.height, end=""
-        )  # what was on the screen can be scrolled back to
+        self.console.line(self.console.height)  # so that what was on the screen can be scrolled back to
 
     def read(self) -> str | None:
         try:
             line = self.prompt.prompt()
         except KeyboardInterrupt:
-            line = "#"
+            line = "#"  # no command; an empty line would repeat the last move
         except EOFError:
             return None
         self.typed = [(PROMPT + line, "dim")] if line.strip("# ") else []
@@ -57,31 +57,28 @@ class TerminalPrompt:
     def show(self, output: list[Styled]) -> None:
         console = self.console
         width, height = console.size
-        fresh = [
-            piece
-            for text, style in (*self.typed, *output)
-            for piece in Text(printable(text), style).wrap(
-                console,
-                width,
-                overflow="ellipsis" if _is_aligned(text) else "fold",
-                no_wrap=_is_aligned(text),
-            )
-        ]
-        self.log = [*self.log[-KEPT_LINES:], *fresh]
-        log_height = max(len(fresh), height // 6)
-        with console.capture() as capture:
-            if (room := height - log_height - 2) >= LEAST_HEIGHT and width >= LEAST_WIDTH:
+        typed, fresh = self._wrapped(self.typed), self._wrapped(output)
+        self.log = [*self.log[-KEPT_LINES:], *typed, *fresh]
+        log_height = max(len(typed) + len(fresh), height // 6)
+        room = height - log_height - 2
+        with console:  # it is written in one piece, and so does not flicker
+            console.control(_ERASE_PROGRESS)
+            if room >= LEAST_HEIGHT and width >= LEAST_WIDTH:
                 console.control(Control.home(), Control.clear())
-                console.print(self.panels.draw(width, room))
-                console.rule(style="dim")
-                fresh = self.log[-log_height:]
+                parts = [self.panels.draw(width, room), Rule(style="dim"), *self.log[-log_height:]]
             else:
-                fresh = fresh[len(self.typed) :]  # the command is still on the screen
-                fresh += [Text(printable(whereabouts(self.session)))] * self.session.has_moved
-            for line in fresh:
-                console.print(Text.assemble(line))
-        sys.stdout.write("\r\x1b[K" * console.is_terminal * (not console.is_dumb_terminal) + capture.get())
-        sys.stdout.flush()
+                place = [(whereabouts(self.session), "")] if self.session.has_moved else []
+                parts = [*fresh, *self._wrapped(place)]
+            console.print(Encodable(Group(*parts)))
+
+    def _wrapped(self, lines: list[Styled]) -> list[Text]:
+        """As the lines that they take on the screen."""
+        wrapped: list[Text] = []
+        for text, style in lines:
+            line = Text(printable(text), style, no_wrap=_is_aligned(text))
+            overflow: OverflowMethod = "ellipsis" if line.no_wrap else "fold"
+            wrapped += line.wrap(self.console, self.console.width, overflow=overflow)
+        return wrapped
 
     def _show_progress(self) -> None:
         if time.perf_counter() > self.progress_time:
@@ -120,6 +117,6 @@ class _Completer(Completer):
         if "PLACE" in operands and " if " not in line:
             files = (os.path.basename(source.path) for source in all_sources(session))
             return *session.target.place_names(session.frame), *files
-        return (
-            session.target.scope(session.frame).names() if "VALUE" in operands or "PLACE" in operands else ()
-        )
+        if "VALUE" in operands or "PLACE" in operands:
+            return session.target.scope(session.frame).names()
+        return ()

@@ -36,7 +36,7 @@ class ScriptDrive(Drive):
         self.fault: InputError | None = None  # in a loop's condition, which the next move will meet
         self.breakpoints: tuple[tuple[Stop, str], ...] = ()
         self.echo = ""
-        self.on_echo: Callable[[str], object] = lambda _: None
+        self.on_echo: Callable[[str], object] | None = None
         self.rows: tuple[str, ...] = ()  # the last that were printed
         self.expected = ""  # the row that the last of them should have been, if it was wrong
         self.landmark: object = None  # the state at an earlier pass of an open-ended loop
@@ -198,7 +198,7 @@ class ScriptDrive(Drive):
 
     def _say(self, text: str) -> None:
         self.echo = text
-        if text:
+        if text and self.on_echo:
             self.on_echo(text)
 
     def save(self) -> Restore:

@@ -42,6 +42,12 @@ class Found(NamedTuple):
     status: Status = "running"
 
 
+class Checkpoint(NamedTuple):
+    time: int
+    restore_target: Restore
+    restore_drive: Restore
+
+
 class Interrupted(Exception):
     """The user has pressed Ctrl-C."""
 
@@ -53,7 +59,7 @@ class Timeline:
         self.moment = 0
         self.latest = 0  # the furthest that the run has been
         self.edits: dict[int, Edit] = {}  # by the moment before each
-        self.checkpoints: dict[int, tuple[int, Restore, Restore]] = {}  # the time, and how to get back there
+        self.checkpoints: dict[int, Checkpoint] = {}  # by moment
         self.saved: list[int] = []  # their moments, in order
         self.slice = SHORTEST_SLICE
         self.is_interrupted = False
@@ -72,23 +78,23 @@ class Timeline:
 
     def seek(self, moment: int) -> None:
         """Go to a moment that the run has reached before, leaving checkpoints ever closer to it."""
-        start = self.saved[bisect_right(self.saved, moment) - 1]
+        start = self._saved_by(moment)
         if not start <= self.moment <= moment:
             self._restore(start)
         while (left := moment - self.moment) > 0:
             self._advance(left // 2 if left > NEARBY else left, [], is_first=False, stop_when_idle=False)
-            if (
-                left > NEARBY
-                and left // 4 < self.moment - self.saved[bisect_right(self.saved, self.moment) - 1]
-            ):
+            if left > NEARBY and left // 4 < self.moment - self._saved_by(self.moment):
                 self._save()
 
     def rewind_to_time(self, time: int) -> None:
         """Go back to the last checkpoint before a time."""
-        self._restore(max((at for at in self.saved if self.checkpoints[at][0] < time), default=0))
+        self._restore(max((at for at in self.saved if self.checkpoints[at].time < time), default=0))
 
     def forward(self, end: int, stops: Callable[[], Sequence[Stop]], stop_when_idle: bool) -> Found:
-        """Run to the first stop, but not past a moment."""
+        """Run to the first stop, but not past a moment.
+
+        Compiled code only says where a stop may be. The readings on each side of a stretch decide.
+        """
         start, is_first = self.moment, True
         readings: dict[Stop, Reading] = {}  # a stretch that makes no move may still press a key
         while self.moment < end:
@@ -101,7 +107,7 @@ class Timeline:
             status = self._advance(end - moment, wanted, is_first, may_idle)
             if self.moment < moment:  # a halt was seen late, and the simulator went back to its start
                 halt = max(self.moment, start)
-                self._restore(self.saved[bisect_right(self.saved, halt) - 1])
+                self._restore(self._saved_by(halt))
                 self.seek(halt)
                 return Found([], status or "running")
             if self.moment > moment:
@@ -116,7 +122,7 @@ class Timeline:
                     return Found([hit for hit in hits if hit])
             if may_idle and status in ("halted", "waiting"):
                 return Found([], status)
-            is_first = status is None or self.moment == moment
+            is_first = status is None or self.moment == moment  # what paused it must be stepped past
         return Found([])
 
     def backward(self, stops: Sequence[Stop]) -> list[Hit]:
@@ -129,7 +135,7 @@ class Timeline:
         if not hits:
             self.seek(end)
         while not hits and end > 0:
-            start = self.saved[bisect_right(self.saved, end - 1) - 1]
+            start = self._saved_by(end - 1)
             moment, hits = self._last(start, end, stops)
             end = start
         arrivals = [hit for hit in hits if not is_watch(hit.stop)]
@@ -212,7 +218,8 @@ class Timeline:
         self.last_saved = perf_counter()
         if self.moment in self.checkpoints:
             return
-        self.checkpoints[self.moment] = (self.target.simulator.time, self.target.save(), self.drive.save())
+        time = self.target.simulator.time
+        self.checkpoints[self.moment] = Checkpoint(time, self.target.save(), self.drive.save())
         insort(self.saved, self.moment)
         if len(self.saved) > MOST_CHECKPOINTS:
             saved = self.saved
@@ -221,6 +228,10 @@ class Timeline:
                 return (saved[index + 1] - saved[index - 1]) / (abs(saved[index] - self.moment) + 1)
 
             del self.checkpoints[saved.pop(min(range(1, len(saved) - 1), key=gap_left))]
+
+    def _saved_by(self, moment: int) -> int:
+        """The moment of the last checkpoint that is no later."""
+        return self.saved[bisect_right(self.saved, moment) - 1]
 
     def _restore(self, moment: int) -> None:
         _, restore_target, restore_drive = self.checkpoints[moment]

@@ -1,17 +1,16 @@
 """The commands that show and change values."""
 
 import re
-from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from functools import partial
 
+from n2t_shared.debugger.devices import typed_keys
 from n2t_shared.debugger.expressions import parse_value, parse_word
 from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.target import Pane
 from n2t_shared.debugger.terms import Cell, Named, Value, evaluate
 from n2t_shared.diagnostics import InputError, SourceError, counted
 from n2t_shared.hack import KBD, WORD_MASK, signed
-from n2t_shared.simulation.keyboard import parse_keys
 from n2t_shared.simulation.simulator import Word
 
 FORMS = {"d": "decimal", "u": "unsigned", "x": "hex", "b": "binary", "c": "character", "s": "string"}
@@ -77,9 +76,8 @@ def _formatted(session: Session, value: Value, form: str) -> str:
             return f"0x{word:0{-(-value.width // 4)}X}"
         case "b":
             return f"0b{word:0{value.width}b}"
-    return session.target.describe(
-        word, value._replace(type={"c": "char", "s": "String"}.get(form, value.type))
-    )
+    type_name = {"c": "char", "s": "String"}.get(form, value.type)
+    return session.target.describe(word, value._replace(type=type_name))
 
 
 def set_value(session: Session, text: str) -> None:
@@ -90,10 +88,10 @@ def set_value(session: Session, text: str) -> None:
     target, scope = session.target, session.target.scope(session.frame)
     variable = parse_value(match[1], scope)
     word, mask = evaluate(parse_word(match[2], scope).term, target), (1 << variable.width) - 1
-    if word > mask and not (signed(word) < 0 and word | mask == WORD_MASK):
-        raise SourceError(
-            f"{match[2]} does not fit in '{match[1]}', which has {counted(variable.width, 'bit')}"
-        )
+    is_short_negative = word | mask == WORD_MASK
+    if word > mask and not is_short_negative:
+        bits = counted(variable.width, "bit")
+        raise SourceError(f"{match[2]} does not fit in '{match[1]}', which has {bits}")
     if isinstance(variable.term, Cell):
         change = partial(target.poke, evaluate(variable.term.address, target))
     elif isinstance(variable.term, Named) and variable.term.variable.set:
@@ -104,10 +102,7 @@ def set_value(session: Session, text: str) -> None:
 
 
 def press_keys(session: Session, text: str) -> None:
-    try:
-        strokes = parse_keys(text, session.target.simulator.nominal_rate)
-    except ArgumentTypeError as error:
-        raise SourceError(str(error)) from None
+    strokes = typed_keys(text, session.target.simulator.nominal_rate)
     session.edit(f"key {text}", partial(session.timeline.drive.press_keys, strokes))
 
 

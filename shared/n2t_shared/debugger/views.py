@@ -1,11 +1,14 @@
 """The commands that choose what is in view, and print it."""
 
+from shutil import get_terminal_size
+
+from n2t_shared.debugger.devices import SCREEN_STYLE, draw_screen, save_screen
+from n2t_shared.debugger.expressions import parse_count
 from n2t_shared.debugger.points import source_line
-from n2t_shared.debugger.session import SCRIPT, Session, require_number
+from n2t_shared.debugger.session import SCRIPT, Session
 from n2t_shared.debugger.target import Pane, short_place
 from n2t_shared.debugger.variables import displayed
 from n2t_shared.diagnostics import SourceError, did_you_mean
-from n2t_shared.files import has_extension
 from n2t_shared.script.columns import row
 from n2t_shared.source import Span
 
@@ -22,11 +25,10 @@ def whereabouts(session: Session) -> str:
     """One line, for when there are no panels."""
     place = place_in_view(session)
     if session.level == SCRIPT:
-        return f"[{session.clock}] " + (
-            f"{short_place(place)}: {place.text}" if place else "the end of the script"
-        )
-    frame = session.frames()[session.frame]
-    return f"[{session.clock}] {frame.description}" + (f": {place.text}" if place else "")
+        where = short_place(place) if place else "the end of the script"
+    else:
+        where = session.frames()[session.frame].description
+    return f"[{session.clock}] {where}" + (f": {place.text}" if place else "")
 
 
 def backtrace(session: Session) -> Pane:
@@ -59,9 +61,8 @@ def all_panes(session: Session) -> list[Pane]:
 def show_panes(session: Session, text: str) -> None:
     panes = {pane.name: pane for pane in all_panes(session)}
     if text and text not in panes:
-        raise SourceError(
-            f"there is no panel '{text}' here", hint=did_you_mean(text, panes) or ", ".join(panes)
-        )
+        hint = did_you_mean(text, panes) or f"the panels are {', '.join(panes)}"
+        raise SourceError(f"there is no panel '{text}' here", hint=hint)
     for pane in [panes[text]] if text else [pane for pane in panes.values() if pane.rows]:
         session.say(pane.title, "bold")
         _say_rows(session, pane)
@@ -87,16 +88,15 @@ def list_source(session: Session, text: str) -> None:
             raise SourceError("there is no source to list here")
         source, number = place.source, place.line
     count = len(source.line_starts) - 1
-    for line_number in range(
-        max(1, min(number, count) - LISTED_LINES), min(count, number + LISTED_LINES) + 1
-    ):
+    first, last = max(1, min(number, count) - LISTED_LINES), min(count, number + LISTED_LINES)
+    for line_number in range(first, last + 1):
         is_here = here and (here.source, here.line) == (source, line_number)
         text = source.line_text(line_number).expandtabs(4)
         session.say(f"{'>' if is_here else ' '}{line_number:5}  {text}".rstrip(), "bold" if is_here else "")
 
 
 def move_frame(session: Session, text: str, direction: int) -> None:
-    frame = session.frame + direction * (require_number(text, "a count") if text else 1)
+    frame = session.frame + direction * (parse_count(text, "a count") if text else 1)
     if frame not in range(len(session.frames())):
         raise SourceError(
             f"there is nothing so far {'up' if direction > 0 else 'down'}", hint="see 'backtrace'"
@@ -121,16 +121,9 @@ def choose_level(session: Session, text: str) -> None:
 
 
 def show_screen(session: Session, text: str) -> None:
-    from shutil import get_terminal_size
-
-    from n2t_shared.simulation.picture import save_screenshot
-    from n2t_shared.simulation.terminal import braille
-
     screen = session.target.simulator.screen()
-    if not text:
-        columns, rows = get_terminal_size()
-        session.say(braille(screen, columns, rows - 3), "black on bright_white")
-    elif has_extension(text, ".png"):
-        save_screenshot(screen, text)
+    if text:
+        save_screen(screen, text)
     else:
-        raise SourceError(f"'{text}' does not end in .png")
+        columns, rows = get_terminal_size()
+        session.say(draw_screen(screen, columns, rows - 3), SCREEN_STYLE)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from n2t_shared.debugger import points, variables, views
-from n2t_shared.debugger.session import Session, require_number
+from n2t_shared.debugger import moves, points, variables, views
+from n2t_shared.debugger.expressions import parse_count
+from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.target import Stride
 from n2t_shared.diagnostics import SourceError, did_you_mean
 
@@ -29,21 +30,27 @@ class Command(NamedTuple):
 
 
 def _count(text: str) -> int:
-    if not (count := require_number(text, "a count") if text else 1):
+    if not (count := parse_count(text, "a count") if text else 1):
         raise SourceError("the count must be at least 1")
     return count
 
 
 def _striding(names: str, purpose: str, stride: Stride, backwards: bool = False) -> Command:
-    return Command(names, "[N]", purpose, lambda s, text: s.stride(stride, _count(text), backwards), "", True)
+    def do(session: Session, text: str) -> None:
+        moves.take_strides(session, stride, _count(text), backwards)
+
+    return Command(names, "[N]", purpose, do, repeats=True)
 
 
 def _moving(names: str, purpose: str, direction: int) -> Command:
-    return Command(names, "[N]", purpose, lambda s, text: s.by_moves(direction * _count(text)), "", True)
+    def do(session: Session, text: str) -> None:
+        moves.make_moves(session, direction * _count(text))
+
+    return Command(names, "[N]", purpose, do, repeats=True)
 
 
 def _running(names: str, purpose: str, backwards: bool) -> Command:
-    return Command(names, "", purpose, lambda session, _: session.run(None, backwards), "", True)
+    return Command(names, "", purpose, lambda session, _: moves.run(session, None, backwards), repeats=True)
 
 
 def _clocking(name: str, purpose: str) -> Command:
@@ -52,9 +59,9 @@ def _clocking(name: str, purpose: str) -> Command:
 
 def _go_to(session: Session, text: str) -> None:
     if text in ("start", "latest"):
-        session.go_to_moment(0 if text == "start" else session.timeline.latest)
+        moves.go_to_moment(session, 0 if text == "start" else session.timeline.latest)
     else:
-        session.go_to_time(require_number(text, "a time, 'start' or 'latest'"))
+        moves.go_to_time(session, parse_count(text, "a time, 'start' or 'latest'"))
 
 
 def _help(session: Session, text: str) -> None:
