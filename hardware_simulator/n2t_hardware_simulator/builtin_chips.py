@@ -165,5 +165,6 @@ def builtin_chip(name: str) -> Chip:
 def builtin_circuit(name: str) -> Circuit:
     chip = builtin_chip(name)
     circuit = Circuit(chip.inputs.values(), chip.outputs.values())
-    circuit.outputs = list(BUILTINS[name][2](circuit, *circuit.inputs))
+    _, _, behaviour = BUILTINS[name]
+    circuit.outputs = list(behaviour(circuit, *circuit.inputs))
     return circuit

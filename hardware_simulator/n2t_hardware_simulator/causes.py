@@ -47,7 +47,7 @@ def doubts(chip: Chip, outputs: Iterable[str], parts: Iterable[Part]) -> Iterato
         yield _warning(f"chip {chip.name} has no parts yet, so its outputs are always 0", chip.span, hint)
         return
     fed: dict[str, int] = {}
-    for c in (c for part in chip.parts for targets in part.outputs.values() for c in targets):
+    for c in (c for part in chip.parts for c in part.targets):
         fed[c.wire] = fed.get(c.wire, 0) | bit_mask(c.width, c.wire_low)
     for pin in filter(chip.outputs.__contains__, outputs):
         if gap := _gap(pin, chip.outputs[pin], fed.get(pin, 0)):
@@ -66,32 +66,28 @@ def doubts(chip: Chip, outputs: Iterable[str], parts: Iterable[Part]) -> Iterato
 
 
 def _feeding(chip: Chip, wires: set[str]) -> Iterator[Part]:
-    numbers = [
-        number
-        for number, part in enumerate(chip.parts)
-        if any(c.wire in wires for targets in part.outputs.values() for c in targets)
-    ]
+    numbers = [number for number, part in enumerate(chip.parts) if any(c.wire in wires for c in part.targets)]
     seen = set(numbers)
     for number in numbers:
         yield (part := chip.parts[number])
-        for source in (source for sources in part.inputs.values() for source in sources):
-            if source.wire in chip.drivers and (driver := chip.drivers[source.wire][0]) not in seen:
+        for source in part.sources:
+            if source.wire in chip.drivers and (driver := chip.drivers[source.wire].part) not in seen:
                 seen.add(driver)
                 numbers.append(driver)
 
 
 def _wires_read(chip: Chip) -> set[str]:
-    return {c.wire for part in chip.parts for sources in part.inputs.values() for c in sources}
+    return {c.wire for part in chip.parts for c in part.sources}
 
 
 def _unread_hint(chip: Chip) -> str | None:
     """A misspelt output becomes an internal pin that nothing reads."""
     read = _wires_read(chip)
-    unread = next((name for name in reversed(chip.internals) if name not in read), None)
-    return (
-        unread
-        and f"nothing reads '{unread}', on line {chip.parts[chip.drivers[unread][0]].span.line}: is it meant?"
-    )
+    for name in reversed(chip.internals):
+        if name not in read:
+            line = chip.parts[chip.drivers[name].part].span.line
+            return f"nothing reads '{name}', on line {line}: is it meant?"
+    return None
 
 
 def _gap(pin: str, width: int, connected: int) -> str | None:

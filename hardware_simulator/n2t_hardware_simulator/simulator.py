@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE, PRIMITIVES, RAM_ADDRESS_WIDTHS
+from n2t_hardware_simulator.engine.live_clock import LiveClock
 from n2t_hardware_simulator.engine.machine import Machine
 from n2t_hardware_simulator.variables import Variables
 from n2t_hardware_simulator.workbench import Workbench
@@ -62,6 +63,7 @@ class HardwareSimulator(Simulator):
         self.chip = self.workbench.chip(path, span, self.context.report)
         exposed = {name.partition("[")[0] for name in self.context.variables if "[" in name}
         self.machine = Machine(self.workbench.circuit_to_run(self.chip, exposed.intersection(NAMED_STATE)))
+        self.live_clock = LiveClock(self.machine)
         self.variables = Variables(self.chip, self.machine)
 
     def debug_target(self) -> "Target":
@@ -111,8 +113,14 @@ class HardwareSimulator(Simulator):
         return cycles if list(commands) == ["tick", "tock"] * cycles and not self.machine.ticked else 0
 
     def advance(self, cycles: int, *, stop_at_key_read: bool = False, stop_when_idle: bool = False) -> Status:
-        if cycles > self.stepped_cycles or stop_at_key_read or stop_when_idle:
-            return self.machine.run(cycles, stop_at_key_read, stop_when_idle)
+        if stop_when_idle:
+            return self.machine.run(
+                cycles, stop_at_key_read=stop_at_key_read, stop_when_idle=True, stop_at_end=True
+            )
+        if self.is_watched and not self.context.script:
+            return self.live_clock.run(cycles, stop_at_key_read)
+        if cycles > self.stepped_cycles or stop_at_key_read:
+            return self.machine.run(cycles, stop_at_key_read=stop_at_key_read)
         if not self.context.script:
             self.machine.evaluate()  # what --set has set, even if no cycle follows
         for _ in range(cycles):
@@ -131,6 +139,7 @@ class HardwareSimulator(Simulator):
 
     def press(self, key: int) -> None:
         self.machine.cells[self.machine.layout.key] = key & WORD_MASK
+        self.live_clock.disturb()
 
     def screen(self) -> bytes:
         cells = self.variables.cells_of("Screen", None)

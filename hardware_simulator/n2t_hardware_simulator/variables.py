@@ -5,8 +5,8 @@ from functools import partial
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE
 from n2t_hardware_simulator.engine.circuit import KEY
+from n2t_hardware_simulator.engine.layout import Probe
 from n2t_hardware_simulator.engine.machine import Machine
-from n2t_hardware_simulator.engine.routines import Probe
 from n2t_hardware_simulator.hdl.chip import Chip, bit_mask
 from n2t_shared.diagnostics import SourceError, counted, did_you_mean
 from n2t_shared.hack import signed
@@ -16,19 +16,24 @@ from n2t_shared.source import Span
 _INDEXED = re.compile(r"(.+)\[([0-9]{0,9})\]")
 
 
+def pin_probes(chip: Chip, machine: Machine) -> dict[str, Probe]:
+    """A chip that runs as a built-in has no internal pins."""
+    widths = chip.inputs | chip.outputs | {name: chip.internals[name] for name in machine.circuit.internals}
+    return {name: Probe(cell, 0, widths[name]) for cell, name in enumerate(widths, machine.layout.inputs)}
+
+
 class Variables:
     def __init__(self, chip: Chip, machine: Machine) -> None:
         self.chip = chip
         self.machine = machine
         layout, circuit = machine.layout, machine.circuit
-        widths = chip.inputs | chip.outputs | {name: chip.internals[name] for name in circuit.internals}
-        self.pins = {name: Probe(cell, 0, widths[name]) for cell, name in enumerate(widths, layout.inputs)}
+        self.pins = pin_probes(chip, machine)
         self.cells_read: set[int] = set()
         self.states: dict[str, range] = {}  # the cells of the first part of each name
         for cell, register in enumerate(circuit.registers, layout.registers):
             self.states.setdefault(register.name, range(cell, cell + 1))
         for cell, memory in zip(layout.memories, circuit.memories, strict=True):
-            self.states.setdefault(memory.name, range(cell, cell + (1 << memory.address_width)))
+            self.states.setdefault(memory.name, range(cell, cell + memory.size))
         self.states.pop("", None)
 
     def variable(self, name: Word) -> Variable:

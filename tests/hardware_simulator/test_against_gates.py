@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from n2t_hardware_simulator import workbench
-from n2t_hardware_simulator.engine import pieces, tiers
+from n2t_hardware_simulator.engine import calls, elaborate, pieces, tiers
 from support.chips import SOLVED, changed, chip, write_chips
 from support.gates import PRIMITIVES, Gates, pins_of
 from support.tools import write_files
@@ -18,12 +18,24 @@ CLOCKED_INPUTS = {"in", "load", "inc", "reset"}
 EDGES = (0, 1, 0x7FFF, 0x8000, 0xFFFF)
 
 
-@pytest.fixture(params=["as wired", "proved, in pieces", "as wired, native", "proved, native, in pieces"])
+@pytest.fixture(
+    params=[
+        "as wired",
+        "proved, in pieces",
+        "as wired, native",
+        "proved, native, in pieces",
+        "as wired, called, in pieces",
+        "proved, called, native",
+    ]
+)
 def tier(request, monkeypatch):
     monkeypatch.setattr("n2t_hardware_simulator.simulator.HardwareSimulator.stepped_cycles", 0)
     monkeypatch.setattr(workbench, "LARGEST_UNPROVED", -1 if "proved" in request.param else 10**9)
     if "in pieces" in request.param:
         monkeypatch.setattr(pieces, "LONGEST_PIECE", 37)
+    if "called" in request.param:
+        monkeypatch.setattr(elaborate, "LARGEST_COPIED", 0)
+        monkeypatch.setattr(calls, "SMALLEST_CALLED", 0)
     if "native" in request.param:
         monkeypatch.setattr(tiers, "LOADING_COST", 0)
         monkeypatch.setattr(tiers, "COMPILING_COST", 0)

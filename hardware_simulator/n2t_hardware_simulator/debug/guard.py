@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 
-from n2t_hardware_simulator.engine.routines import PROBE_OUT_OF_RANGE, Lowering, probed, routines
+from n2t_hardware_simulator.engine.lowering import Lowering
+from n2t_hardware_simulator.engine.routines import PROBE_OUT_OF_RANGE, probed, routines
 from n2t_hardware_simulator.engine.tiers import Tiers
 from n2t_hardware_simulator.variables import Variables
 from n2t_shared.codegen.ir import Routine, Value

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from n2t_hardware_simulator.engine.circuit import Circuit
 from n2t_hardware_simulator.engine.machine import Machine
 from n2t_hardware_simulator.hdl.chip import CLOCK_WIRE, FALSE_WIRE, TRUE_WIRE, Chip, bit_mask
+from n2t_hardware_simulator.variables import pin_probes
 from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.hack import WORD_MASK
 
@@ -30,17 +31,17 @@ class Inside(NamedTuple):
 
 
 def pins_of(chip: Chip, machine: Machine) -> dict[str, int]:
-    widths = chip.inputs | chip.outputs | {name: chip.internals[name] for name in machine.circuit.internals}
-    words = machine.cells[machine.layout.inputs :]
-    return {name: word & bit_mask(width) for (name, width), word in zip(widths.items(), words, strict=False)}
+    probes = pin_probes(chip, machine)
+    return {name: machine.cells[probe.cell] & bit_mask(probe.width) for name, probe in probes.items()}
 
 
 def evaluated(chip: Chip, machine: Machine) -> Inside:
     """The top chip, as an eval would leave it."""
     layout, cells, circuit = machine.layout, machine.cells, machine.circuit
     registers = cells[layout.registers :][: len(circuit.registers)].tolist()
-    sizes = (1 << memory.address_width for memory in circuit.memories)
-    memories = [cells[first : first + size] for first, size in zip(layout.memories, sizes, strict=True)]
+    memories = [
+        cells[at:][: memory.size] for at, memory in zip(layout.memories, circuit.memories, strict=True)
+    ]
     inputs = cells[layout.inputs : layout.outputs].tolist()
     return _evaluated(Inside(chip, circuit, {}, registers, memories), inputs, machine)
 
@@ -61,6 +62,9 @@ def part_of(parent: Inside, number: int, machine: Machine, workbench: Workbench)
         for register, word in zip(circuit.registers, parent.registers[first_register:], strict=False)
     ]
     memories = parent.memories[first_memory:][: len(circuit.memories)]
+    if circuit.callees and not circuit.placements:  # the part is called, and a memory holds its registers
+        [circuit] = circuit.callees
+        registers, memories = memories[0][: len(circuit.registers)].tolist(), []
     return _evaluated(Inside(part.chip, circuit, {}, registers, memories), inputs, machine)
 
 

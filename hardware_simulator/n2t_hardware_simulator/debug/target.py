@@ -11,7 +11,7 @@ from itertools import islice
 from n2t_hardware_simulator.debug.guard import GuardedTiers
 from n2t_hardware_simulator.debug.inside import Inside, evaluated, part_of, pins_of
 from n2t_hardware_simulator.engine.circuit import CLOCK
-from n2t_hardware_simulator.hdl.chip import Chip, bit_mask
+from n2t_hardware_simulator.hdl.chip import Chip, Part, bit_mask
 from n2t_hardware_simulator.simulator import HardwareSimulator
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop
 from n2t_shared.debugger.target import Frame, Location, Pane, Restore, Scope, Stride, Target
@@ -24,6 +24,7 @@ from n2t_shared.source import Source
 KEPT_GUARDS = 4  # each has compiled code for one set of stops
 LARGEST_PLAIN_STATE = 1 << 18  # bytes; a checkpoint of more is compressed
 SHOWN_WORDS = 64  # of a memory
+_REPLACED = "is proved to act as the built-in chip, which runs in its place"
 
 
 class ChipTarget(Target):
@@ -50,7 +51,7 @@ class ChipTarget(Target):
             machine.latched, machine.latched_addresses = map(copy, latches)
             machine.latched_registers = _words(registers)
             machine.cells[: machine.layout.spare] = _words(pins)
-            machine.cells[machine.layout.registers :] = _words(zlib.decompress(state))
+            machine.remember(zlib.decompress(state))
 
         return restore
 
@@ -167,15 +168,7 @@ class ChipTarget(Target):
         def rows(names: Iterable[str], mark: str = "") -> list[tuple[str, str]]:
             return [(name + mark, str(signed(pins[name]))) for name in names if name in pins]
 
-        parts = [
-            (
-                str(number),
-                " ".join(
-                    [part.chip.name, *(f"{c.pin}={c.wire}" for cs in part.outputs.values() for c in cs)]
-                ),
-            )
-            for number, part in enumerate(chip.parts, 1)
-        ]
+        parts = [(str(number), _summary(part)) for number, part in enumerate(chip.parts, 1)]
         return [
             Pane("pins", title, [*rows(chip.inputs), *rows(chip.outputs, "→")], is_grid=True),
             Pane("internal", "Internal pins", rows(chip.internals), is_grid=True),
@@ -196,9 +189,6 @@ class ChipTarget(Target):
                     if machine.cells[at] or at in machine.latched
                 )
                 yield from ((f"{name}[{at}]", str(signed(word))) for at, word in islice(words, SHOWN_WORDS))
-
-
-_REPLACED = "is proved to act as the built-in chip, which runs in its place"
 
 
 class _TopScope(Scope):
@@ -230,6 +220,10 @@ class _PartScope(Scope):
 
     def names(self) -> Iterable[str]:
         return self.inside().pins
+
+
+def _summary(part: Part) -> str:
+    return " ".join([part.chip.name, *(f"{c.pin}={c.wire}" for c in part.targets)])
 
 
 def _words(data: bytes) -> memoryview:

@@ -22,6 +22,11 @@ class Register(NamedTuple):
     next: Value
 
 
+class CalledPart(NamedTuple):
+    circuit: "Circuit"
+    latched_inputs: list[Value]
+
+
 class Memory(NamedTuple):
     name: str
     address_width: int
@@ -30,6 +35,12 @@ class Memory(NamedTuple):
     load: Value  # 0 or 1
     # Between tick and tock, a built-in RAM shows what it has stored once these address bits have changed.
     eager_bits: int
+    # Or its words are the registers of this part. A READ then takes the part's inputs, and gives its output.
+    called: CalledPart | None = None
+
+    @property
+    def size(self) -> int:
+        return 1 << self.address_width
 
 
 class Placement(NamedTuple):
@@ -115,6 +126,11 @@ class Circuit(Logic):
         return len(self.definitions)
 
     @property
+    def callees(self) -> list["Circuit"]:
+        """One for each part that is called."""
+        return [memory.called.circuit for memory in self.memories if memory.called]
+
+    @property
     def state_names(self) -> set[str]:
         return {register.name for register in self.registers} | {memory.name for memory in self.memories}
 
@@ -164,6 +180,9 @@ class Instance:
     def memories(self) -> list[Memory]:
         value = self.value
         return [
-            Memory(name, width, value(address), value(written), value(load), eager_bits)
-            for name, width, address, written, load, eager_bits in self.circuit.memories
+            Memory(name, width, value(address), value(written), value(load), eager_bits, self._called(part))
+            for name, width, address, written, load, eager_bits, part in self.circuit.memories
         ]
+
+    def _called(self, part: CalledPart | None) -> CalledPart | None:
+        return part and CalledPart(part.circuit, [self.value(word) for word in part.latched_inputs])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from itertools import accumulate
 
 from n2t_hardware_simulator.builtin_chips import builtin_circuit
+from n2t_hardware_simulator.engine.calls import LARGEST_COPIED, caller_of, can_be_called
 from n2t_hardware_simulator.engine.circuit import (
     CLOCK,
     INPUT,
@@ -22,11 +23,12 @@ from n2t_hardware_simulator.engine.lanes import (
     gather,
     works_in_lanes,
 )
-from n2t_hardware_simulator.hdl.chip import CLOCK_WIRE, FALSE_WIRE, TRUE_WIRE, Chip
+from n2t_hardware_simulator.hdl.chip import CLOCK_WIRE, FALSE_WIRE, TRUE_WIRE, Chip, Net
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
 from n2t_shared.diagnostics import SourceError
 
-MOST_OPERATIONS = 600_000  # of a chip and each kind of chip in it; a RAM16K with no proof has up to 300,000
+MOST_OPERATIONS = 600_000  # of a chip and each kind of chip in it
+MOST_CALLED = 2_000_000  # operations that a cycle calls; a RAM16K with no proof has up to 400,000
 MOST_WORDS = 1 << 24  # of all memories together
 
 
@@ -50,8 +52,9 @@ class Elaborator:
                 if chip.is_builtin:
                     self.wired[chip] = builtin_circuit(chip.name)
                 elif chip not in self.wired:
-                    self._check_size(chip, operations)
-                    self.wired[chip] = _Assembly(chip, self.parts, self.in_lanes).circuit
+                    circuits = self._circuits_in(chip)
+                    _check_size(chip, circuits, operations)
+                    self.wired[chip] = _Assembly(chip, circuits, self.in_lanes).circuit
                     operations += self.wired[chip].size
                 if chip is not top:
                     self.as_part(chip)
@@ -71,16 +74,31 @@ class Elaborator:
     def is_replaced(self, chip: Chip) -> bool:
         return self.as_part(chip) is not self.wired[chip]
 
-    def _check_size(self, chip: Chip, operations: int) -> None:
-        words = 0
-        for part in chip.parts:
-            circuit = self.parts[part.chip]
-            operations += circuit.size - len(circuit.inputs)
-            words += sum(1 << memory.address_width for memory in circuit.memories)
-            if operations > MOST_OPERATIONS or words > MOST_WORDS:
-                limit = f"{MOST_WORDS:,} words" if words > MOST_WORDS else f"{MOST_OPERATIONS:,} operations"
-                hint = "--builtin NAME takes a built-in chip for a large part"
-                raise SourceError(f"chip {chip.name} is too large: it needs over {limit}", part.span, hint)
+    def _circuits_in(self, chip: Chip) -> dict[Chip, Circuit]:
+        """What to copy for each kind of part."""
+        circuits = {part.chip: self.parts[part.chip] for part in chip.parts}
+        if sum(circuits[part.chip].size for part in chip.parts) > LARGEST_COPIED:
+            for kind, circuit in circuits.items():
+                if can_be_called(circuit) and not self.in_lanes[kind]:
+                    circuits[kind] = caller_of(kind, circuit)
+        return circuits
+
+
+def _check_size(chip: Chip, circuits: Mapping[Chip, Circuit], operations: int) -> None:
+    words = called = 0
+    for part in chip.parts:
+        circuit = circuits[part.chip]
+        operations += circuit.size - len(circuit.inputs)
+        words += sum(memory.size for memory in circuit.memories)
+        called += sum(callee.size for callee in circuit.callees)
+        for needed, most, unit in (
+            (words, MOST_WORDS, "words"),
+            (operations, MOST_OPERATIONS, "operations"),
+            (called, MOST_CALLED, "operations in a cycle"),
+        ):
+            if needed > most:
+                claim = f"chip {chip.name} is too large: it needs over {most:,} {unit}"
+                raise SourceError(claim, part.span, "--builtin NAME takes a built-in chip for a large part")
 
 
 class _Assembly:
@@ -95,7 +113,6 @@ class _Assembly:
         self.output_pieces: dict[str, list[Piece]] = {name: [] for name in chip.outputs}
         self.copies: dict[int, tuple[Instance, list[int]]] = {}  # by their first part
         self.register_count = 0
-        self.first_registers: dict[int, int] = {}
         self.first_memories = [0, *accumulate(len(circuits[part.chip].memories) for part in chip.parts)]
         for members, pin in batches(chip, in_lanes):
             for lanes in self._words_of(members):
@@ -115,7 +132,7 @@ class _Assembly:
         return words
 
     def _bits_read(self, number: int) -> list[tuple[str, int]]:
-        sources = self.chip.sources((number, next(iter(self.chip.parts[number].outputs))))
+        sources = self.chip.sources(Net(number, next(iter(self.chip.parts[number].outputs))))
         return sorted((c.pin, self._wire(c.wire)[1] + c.wire_low) for c in sources)
 
     def _wire(self, name: str) -> tuple[Value, int]:
@@ -131,7 +148,7 @@ class _Assembly:
                 for c in part.outputs.get(pin, ()) if only_pin in (pin, None) else ():
                     word = instance.value(output)
                     if c.wire in self.output_pieces:
-                        self.output_pieces[c.wire].append((word, lane + c.low, c.width, c.wire_low))
+                        self.output_pieces[c.wire].append(Piece(word, lane + c.low, c.width, c.wire_low))
                     else:
                         self.wires[c.wire] = (word, lane + c.low)
 
@@ -141,7 +158,7 @@ class _Assembly:
             return self.copies[first][0]
         circuit, part_chip = self.circuit, self.chip.parts[first].chip
         pins = list(part_chip.inputs.items())
-        first_register = self.first_registers[first] = self.register_count
+        first_register = self.register_count
 
         def surroundings(op: str, number: int, *address: Value) -> Value:
             if op == INPUT:
@@ -163,7 +180,7 @@ class _Assembly:
         for lane, number in enumerate(lanes):
             for c in self.chip.parts[number].inputs.get(pin, ()):
                 word, low = self._wire(c.wire)
-                pieces.append((word, low + c.wire_low, c.width, lane + c.low))
+                pieces.append(Piece(word, low + c.wire_low, c.width, lane + c.low))
         return gather(self.circuit, pieces, width * len(lanes))
 
     def _connect_state(self) -> None:
@@ -176,12 +193,9 @@ class _Assembly:
         for first in sorted(self.copies):
             instance, lanes = self.copies[first]
             self.circuit.memories += instance.memories()
-            for number, (name, width, word) in enumerate(
-                instance.circuit.registers, self.first_registers[first]
-            ):
-                # A script's PC[] means the first PC in the order of the source.
-                registers[number] = Register(
-                    "" if name in named else name, width * len(lanes), instance.value(word)
-                )
+            first_register = self.circuit.placements[first].first_register
+            for number, (name, width, word) in enumerate(instance.circuit.registers, first_register):
+                own_name = "" if name in named else name  # a script's PC[] means the first PC in the source
+                registers[number] = Register(own_name, width * len(lanes), instance.value(word))
                 named.add(name)
         self.circuit.registers = [registers[number] for number in range(self.register_count)]

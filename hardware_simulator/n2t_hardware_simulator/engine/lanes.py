@@ -1,6 +1,7 @@
 """Moves bits between words, and finds the one-bit parts that can share a word as its lanes."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import BITWISE, KEY, LEAVES, Circuit, Logic
 from n2t_hardware_simulator.hdl.chip import Chip, Net, bit_mask
@@ -9,13 +10,25 @@ from n2t_shared.codegen.ir import FALSE, TRUE, Value
 MOST_LANES = 16
 LEAST_LANES = 4  # fewer do not repay packing them
 
-Piece = tuple[Value, int, int, int]  # a word, the lowest bit taken from it, how many, and where they go
+
+class Piece(NamedTuple):
+    """So many bits of a word, from `low` up, which go to the bits from `target` up."""
+
+    word: Value
+    low: int
+    width: int
+    target: int
+
+
+class Batch(NamedTuple):
+    parts: list[int]
+    only_pin: str | None  # the output to compute; None for all
 
 
 def gather(logic: Logic, pieces: list[Piece], width: int) -> Value:
     """One word of so many bits. Those that no piece fills are 0."""
-    if len(pieces) == 1 and pieces[0][2] == width:
-        word, low = pieces[0][:2]
+    if len(pieces) == 1 and pieces[0].width == width:
+        word, low, _, _ = pieces[0]
         return word if word == TRUE or not low else logic.shift(word, low)
     targets: dict[tuple[Value, int, int], list[int]] = {}
     for word, low, count, target in pieces:
@@ -53,28 +66,28 @@ def _is_plain(value: Value) -> bool:
     return not value[1] or value in (FALSE, TRUE)
 
 
-def batches(chip: Chip, in_lanes: Mapping[Chip, bool]) -> Iterable[tuple[list[int], str | None]]:
+def batches(chip: Chip, in_lanes: Mapping[Chip, bool]) -> Iterable[Batch]:
     """Parts that can be computed side by side, in the order of flow. A lone part comes once for each output.
 
     Parts are side by side if they are one kind of chip and each input comes from the same batch, so
     a batch follows just what each of its parts does, and no loop can come of joining them.
     """
-    found: dict[object, tuple[list[int], str | None]] = {}
-    batch_of: dict[Net, tuple[int, str]] = {}  # the first part of the net's batch, and the pin
+    found: dict[object, Batch] = {}
+    batch_of: dict[Net, Net] = {}  # the same pin of the first part in the net's batch
     for net in chip.order:
         number, pin = net
         part = chip.parts[number]
         if net in batch_of:
             continue
         if not in_lanes[part.chip]:
-            found[net], batch_of[net] = ([number], pin), net
+            found[net], batch_of[net] = Batch([number], pin), net
             continue
         sources = frozenset(
             (source.pin, batch_of[chip.drivers[source.wire]] if source.wire in chip.drivers else source.wire)
             for source in chip.sources(net)
         )
-        members, _ = found.setdefault((part.chip, sources), ([], None))
+        members = found.setdefault((part.chip, sources), Batch([], None)).parts
         members.append(number)
         for output in part.outputs:
-            batch_of[number, output] = (members[0], output)
+            batch_of[Net(number, output)] = Net(members[0], output)
     return found.values()

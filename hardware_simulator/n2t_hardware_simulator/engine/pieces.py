@@ -4,35 +4,52 @@ Python needs kilobytes for each statement of a function as it compiles it, and w
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 
 from n2t_shared.codegen.ir import Goto, If, Let, Load, Repeat, Routine, Statement, Store, Value
 
 LONGEST_PIECE = 2000  # statements
 
 
-def in_pieces(code: list[Statement], entries: Iterable[int], first_spare_cell: int) -> Iterator[Routine]:
-    """A word that a later piece needs waits in a spare cell. Code that ends in Repeat needs fuel."""
-    pieces = [code[first : first + LONGEST_PIECE] for first in range(0, len(code), LONGEST_PIECE)]
-    starts = [entry for entry, _ in zip(entries, pieces, strict=False)]
+def in_pieces(
+    code: list[Statement], entries: Iterable[int], first_spare_cell: int, return_cell: int
+) -> Iterator[Routine]:
+    """Code that ends in Repeat needs fuel. An earlier Goto is a call, which returns by `return_cell`."""
+    pieces = _cut(code)
+    starts = list(islice(entries, len(pieces)))
     reserve = code[-1].cost if isinstance(code[-1], Repeat) else 0
     if len(pieces) == 1:
         yield Routine(starts[0], [], code, reserve)
         return
-    cells: dict[int, int] = {}  # for the nodes that later pieces need
-    ending: Statement = Goto((0, starts[0]), reserve) if reserve else code[-1]
-    pieces[-1].pop()
+    for piece, following in zip(pieces, starts[1:], strict=False):
+        if isinstance(piece[-1], Goto):
+            piece.insert(-1, store_in(return_cell, (0, following)))
+        else:
+            piece.append(Goto((0, following), 0))
+    if reserve:
+        pieces[-1][-1] = Goto((0, starts[0]), reserve)
+    spare_cells: dict[int, int] = {}  # where the nodes wait that later pieces need
     for entry in reversed(starts):
         piece = pieces.pop()
         made = {statement.node for statement in piece if isinstance(statement, Let | Load)}
         wanted = {node for statement in piece for node, _ in _operands(statement) if node} - made
-        stores = [
-            Store((node, 0), (0, cells[node]), cells[node], cells[node]) for node in made if node in cells
-        ]
-        for node in wanted:
-            cells.setdefault(node, first_spare_cell + len(cells))
-        loads = [Load(node, (0, cells[node]), cells[node], cells[node]) for node in wanted]
-        yield Routine(entry, [], [*loads, *piece, *stores, ending], 0 if pieces else reserve)
-        ending = Goto((0, entry), 0)
+        stores = [store_in(spare_cells[node], (node, 0)) for node in made if node in spare_cells]
+        cells = (spare_cells.setdefault(node, first_spare_cell + len(spare_cells)) for node in wanted)
+        loads = [Load(node, (0, cell), cell, cell) for node, cell in zip(wanted, cells, strict=True)]
+        yield Routine(entry, [], [*loads, *piece[:-1], *stores, piece[-1]], 0 if pieces else reserve)
+
+
+def store_in(cell: int, value: Value) -> Store:
+    return Store(value, (0, cell), cell, cell)
+
+
+def _cut(code: list[Statement]) -> list[list[Statement]]:
+    ends = [at for at, statement in enumerate(code[:-1], 1) if isinstance(statement, Goto)]
+    return [
+        code[first : min(first + LONGEST_PIECE, end)]
+        for start, end in pairwise([0, *ends, len(code)])
+        for first in range(start, end, LONGEST_PIECE)
+    ]
 
 
 def _operands(statement: Statement) -> Iterable[Value]:
@@ -42,6 +59,8 @@ def _operands(statement: Statement) -> Iterable[Value]:
         return [statement.address]
     if isinstance(statement, Store):
         return statement.value, statement.address
+    if isinstance(statement, Goto):
+        return [statement.target]
     return (statement.left, statement.right) if isinstance(statement, If) else ()
 
 
@@ -63,4 +82,6 @@ def renumbered(routine: Routine) -> Routine:
             code[at] = Store(new(statement.value), new(statement.address), statement.low, statement.high)
         elif isinstance(statement, If):
             code[at] = statement._replace(left=new(statement.left), right=new(statement.right))
+        elif isinstance(statement, Goto):
+            code[at] = statement._replace(target=new(statement.target))
     return routine._replace(body=code)

@@ -1,93 +1,25 @@
-"""Lays a circuit's pins and state out in cells, and lowers it to the IR's routines."""
+"""Lowers a circuit to the IR's routines: one that evaluates it, and those that run its clock."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, count
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain, count
 
-from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, KEY, READ, REGISTER, Circuit, Instance, Logic
+from n2t_hardware_simulator.engine.circuit import INPUT, KEY, Circuit, Instance
+from n2t_hardware_simulator.engine.layout import Layout, Probe
+from n2t_hardware_simulator.engine.lowering import (
+    CLOCK_CALLED,
+    ENTRIES,
+    EVALUATE,
+    SUBROUTINES,
+    WATCH,
+    Lowering,
+    Subroutine,
+)
 from n2t_hardware_simulator.engine.pieces import in_pieces
-from n2t_shared.codegen.ir import FALSE, TRUE, Bail, If, Load, Repeat, Routine, Store, Value
+from n2t_shared.codegen.ir import FALSE, TRUE, Bail, Goto, Repeat, Routine, Store, Value
 from n2t_shared.hack import LARGEST_CONSTANT
 
-EVALUATE, RUN, WATCH = ENTRIES = range(3)
 # Why a routine stops with fuel left.
-EVALUATED, PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED, PROBE_OUT_OF_RANGE = range(2, 7)
-SPARE_CELLS = 8  # for each operation, register and memory: more than the nodes that lowering makes of one
-WRITE_CELLS = 3  # a memory's address, the word to write, and load
-
-
-class Probe(NamedTuple):
-    """Some bits of a pin or of a word of state."""
-
-    cell: int
-    low: int
-    width: int
-
-
-class Layout:
-    """The first cell of each group. Those from `registers` on are all that the chip remembers."""
-
-    clock, key, program_length, heeds_key, key_was_noticed, range_start, range_span, inputs = range(8)
-
-    def __init__(self, circuit: Circuit) -> None:
-        registers = len(circuit.registers)
-        self.outputs = self.inputs + len(circuit.inputs)
-        self.internals = self.outputs + len(circuit.outputs)
-        self.next_registers = self.internals + len(circuit.internals)
-        self.writes = self.next_registers + registers
-        self.landmark = self.writes + WRITE_CELLS * len(circuit.memories)
-        self.spare = self.landmark + registers
-        self.registers = self.spare + SPARE_CELLS * (circuit.size + registers + len(circuit.memories))
-        sizes = (1 << memory.address_width for memory in circuit.memories)
-        *self.memories, self.size = accumulate(sizes, initial=self.registers + registers)
-
-
-class Lowering(Logic):
-    """State is loaded before any of it is stored, so all of a cycle sees one state."""
-
-    def __init__(self, circuit: Circuit, layout: Layout) -> None:
-        super().__init__()
-        self.circuit = circuit
-        self.layout = layout
-        self.loaded: dict[Value, Value] = {}
-
-    def instance(self, clock: Value | None = None, key: Value | None = None) -> Instance:
-        layout = self.layout
-
-        def surroundings(op: str, number: int, *address: Value) -> Value:
-            if op == READ:
-                return self.word(number, *address)
-            if op == REGISTER:
-                return self.cell(layout.registers + number)
-            if op == INPUT:
-                return self.cell(layout.inputs + number)
-            return (clock or self.cell(layout.clock)) if op == CLOCK else (key or self.cell(layout.key))
-
-        return Instance(self.circuit, self, surroundings)
-
-    def cell(self, cell: int) -> Value:
-        return self._load((0, cell), cell, cell)
-
-    def word(self, memory: int, address: Value) -> Value:
-        return self._load(*self.element(memory, address))
-
-    def element(self, memory: int, address: Value) -> tuple[Value, int, int]:
-        node, offset = self.node_of(address)
-        first = self.layout.memories[memory]
-        return (node, first + offset), first, first + (1 << self.circuit.memories[memory].address_width) - 1
-
-    def store(self, first_cell: int, values: Iterable[Value]) -> None:
-        for cell, value in enumerate(values, first_cell):
-            self.code.append(Store(value, (0, cell), cell, cell))
-
-    def leave_if(self, op: str, left: Value, right: Value, reason: int, cost: int = 0) -> None:
-        self.code.append(If(op, left, right, [Bail(FALSE, cost, reason)]))
-
-    def _load(self, address: Value, low: int, high: int) -> Value:
-        if address not in self.loaded:
-            self.loaded[address] = (node := self.new_node(), 0)
-            self.code.append(Load(node, address, low, high))
-        return self.loaded[address]
+FINISHED, PROGRAM_ENDED, KEY_NOTICED, LANDMARK_REACHED, PROBE_OUT_OF_RANGE = range(2, 7)
 
 
 def routines(
@@ -97,11 +29,54 @@ def routines(
     code = Lowering(circuit, layout)
     if entry == EVALUATE:
         _evaluate(code)
+    elif entry == CLOCK_CALLED:
+        _clock_called_parts(code)
+        code.code.append(Bail(FALSE, 0, FINISHED))
     else:
         if guard:
             guard(code)
         _cycle(code, entry)
-    return in_pieces(code.code, count(entry, len(ENTRIES)), layout.spare)
+    return in_pieces(code.code, count(entry, len(ENTRIES)), layout.spare, layout.return_entry)
+
+
+def subroutines(circuit: Circuit, layout: Layout) -> Iterator[Routine]:
+    """What the routines call."""
+    entries = Lowering(circuit, layout).subroutines
+    later_entries = count(SUBROUTINES + len(entries) * len(ENTRIES), len(ENTRIES))
+    for subroutine, entry in entries.items():
+        code = Lowering(subroutine.circuit, layout)
+        _subroutine(code, subroutine)
+        yield from in_pieces(
+            code.code, chain([entry], later_entries), layout.called_spare, layout.return_entry
+        )
+
+
+def _subroutine(code: Lowering, subroutine: Subroutine) -> None:
+    layout, origin = code.layout, subroutine.origin
+    state, _ = code.cell(layout.called_state)
+
+    def register(number: int) -> tuple[Value, int, int]:
+        return (state, origin + number), origin, layout.size - 1
+
+    def surroundings(op: str, number: int, *_: Value) -> Value:
+        return code.cell(layout.called_inputs + number) if op == INPUT else code.load(*register(number))
+
+    part = Instance(code.circuit, code, surroundings)
+    if subroutine.is_cycle:
+        stores = [Store(word, *register(number)) for number, word in enumerate(part.next_registers())]
+        code.code += stores
+    else:
+        code.store(layout.called_output, part.outputs())
+    code.code.append(Goto(code.cell(layout.return_entry), 0))
+
+
+def _clock_called_parts(code: Lowering) -> None:
+    """This follows the storing of the registers, which have latched the parts' inputs."""
+    code.loaded.clear()
+    chip = code.instance()
+    for number, memory in enumerate(code.circuit.memories):
+        if memory.called:
+            code.call(number, [chip.value(word) for word in memory.called.latched_inputs], is_cycle=True)
 
 
 def _evaluate(code: Lowering) -> None:
@@ -113,7 +88,7 @@ def _evaluate(code: Lowering) -> None:
     code.store(layout.outputs, chip.outputs())
     code.store(layout.next_registers, chip.next_registers())
     code.store(layout.writes, (word for m in chip.memories() for word in (m.address, m.written, m.load)))
-    code.code.append(Bail(FALSE, 0, EVALUATED))
+    code.code.append(Bail(FALSE, 0, FINISHED))
 
 
 def probed(code: Lowering, probe: Probe) -> Value:
@@ -145,10 +120,11 @@ def _cycle(code: Lowering, entry: int) -> None:
     stores = []
     for number, memory in enumerate(memories):
         if memory.load != FALSE:
-            kept = code.select(memory.load, memory.written, code.word(number, memory.address))
-            stores.append(Store(kept, *code.element(number, memory.address)))
+            element = code.element(number, memory.address)
+            stores.append(Store(code.select(memory.load, memory.written, code.load(*element)), *element))
     code.code += stores
     code.store(layout.registers, registers)
+    _clock_called_parts(code)
     if entry == WATCH:
         changes = (
             code.differs(word, code.cell(cell)) for cell, word in enumerate(registers, layout.landmark)

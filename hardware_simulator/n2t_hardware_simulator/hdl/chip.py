@@ -7,7 +7,10 @@ from n2t_shared.source import Span
 
 TRUE_WIRE, FALSE_WIRE, CLOCK_WIRE = "true", "false", "clk"
 
-Net = tuple[int, str]  # a part's number, and one of its output pins
+
+class Net(NamedTuple):
+    part: int  # its number in the chip
+    pin: str  # one of its outputs
 
 
 class Connection(NamedTuple):
@@ -26,6 +29,14 @@ class Part(NamedTuple):
     span: Span
     inputs: dict[str, list[Connection]]  # by the part's pin; only those that are connected
     outputs: dict[str, list[Connection]]
+
+    @property
+    def sources(self) -> list[Connection]:
+        return [connection for connections in self.inputs.values() for connection in connections]
+
+    @property
+    def targets(self) -> list[Connection]:
+        return [connection for connections in self.outputs.values() for connection in connections]
 
 
 class Chip:
@@ -56,8 +67,8 @@ class Chip:
 
     def sources(self, net: Net) -> Iterator[Connection]:
         """The connections whose changes reach a net with no clock between."""
-        part = self.parts[net[0]]
-        followed = part.chip.follows.get(net[1], ())
+        part = self.parts[net.part]
+        followed = part.chip.follows.get(net.pin, ())
         return (source for pin, sources in part.inputs.items() if pin in followed for source in sources)
 
     def family(self, known: Callable[["Chip"], bool] = lambda _: False) -> list["Chip"]:

@@ -22,6 +22,14 @@ class _File(NamedTuple):
     builtin: Name | None  # the word after BUILTIN, if it has that for a body
 
 
+class _OpenFile(NamedTuple):
+    """It is read, and is checked when its parts have been."""
+
+    definition: Definition | None
+    report: Report
+    waiting: list[str]
+
+
 class Library:
     def __init__(self, folder: str, builtin: Collection[str], searched: Mapping[str, str]) -> None:
         """`builtin` names the chips to take from us. `searched` has the files of parts from elsewhere."""
@@ -50,6 +58,7 @@ class Library:
         self._check_with_parts(name)
         for file in self._below(name):
             report.extend(file.diagnostics)
+            # A warning is given once, however many scripts load the file.
             file.diagnostics[:] = [fault for fault in file.diagnostics if fault.severity == "error"]
         report.stop_on_errors()
         chip, _, _, builtin = self.files[name]
@@ -90,7 +99,7 @@ class Library:
 
     def _check_with_parts(self, top: str) -> None:
         """Parts first, with a stack of its own: chips may nest to any depth."""
-        open_files: dict[str, tuple[Definition | None, Report, list[str]]] = {}
+        open_files: dict[str, _OpenFile] = {}
         while top not in self.files:
             name = next(reversed(open_files), top)
             if name not in open_files:
@@ -102,7 +111,7 @@ class Library:
             elif (used := waiting.pop()) not in self.files and used not in open_files:
                 open_files[used] = self._read(used)
 
-    def _read(self, name: str) -> tuple[Definition | None, Report, list[str]]:
+    def _read(self, name: str) -> _OpenFile:
         report = Report()
         try:
             definition = parse(read_source(self.paths[name]), report)
@@ -112,7 +121,7 @@ class Library:
         if definition and definition.name.text != name:
             claim = f"this chip is called {definition.name.text}, but its file is {name}.hdl"
             report.error(claim, definition.name.span, "a chip and its file have one name")
-        return definition, report, self._uses(definition)[::-1]
+        return _OpenFile(definition, report, self._uses(definition)[::-1])
 
     def _uses(self, definition: Definition | None) -> list[str]:
         names = dict.fromkeys(part.name.text for part in definition.parts) if definition else ()

@@ -15,8 +15,8 @@ def put_in_order(chip: Chip, report: Report) -> None:
     looped: set[Net] = set()
     for number, part in enumerate(chip.parts):
         for pin in part.outputs:
-            if (number, pin) not in followed:
-                _visit(chip, (number, pin), followed, looped, report)
+            if (net := Net(number, pin)) not in followed:
+                _visit(chip, net, followed, looped, report)
     chip.order = list(followed)
     chip.follows = dict.fromkeys(chip.outputs, frozenset())
     for (number, pin), inputs in followed.items():

@@ -8,6 +8,7 @@ from n2t_hardware_simulator.hdl.chip import (
     TRUE_WIRE,
     Chip,
     Connection,
+    Net,
     Part,
     bit_mask,
     declared,
@@ -118,7 +119,7 @@ class _Wiring:
         earlier.append(connection)
         if wire.name not in chip.outputs:
             chip.internals[wire.name] = width
-            chip.drivers[wire.name] = (number, pin.name)
+            chip.drivers[wire.name] = Net(number, pin.name)
         return connection
 
     def _input(self, part: Part, pin: Bus, wire: Bus) -> Connection | None:

@@ -9,40 +9,17 @@ from n2t_hardware_simulator.builtin_chips import BUILTINS, builtin_chip
 from n2t_hardware_simulator.causes import likely_causes, unproved_part
 from n2t_hardware_simulator.engine.circuit import CLOCK, KEY, Circuit
 from n2t_hardware_simulator.hdl.chip import Chip, declared
-from n2t_hardware_simulator.proof.equivalence import Comparer, Contract, Cycle, Verdict
+from n2t_hardware_simulator.proof.contracts import CONTRACTS, Contract
+from n2t_hardware_simulator.proof.equivalence import Comparer, Cycle, Verdict
 from n2t_hardware_simulator.proof.replacement import rewired
 from n2t_hardware_simulator.proof.trials import counterexample_by_trial
 from n2t_hardware_simulator.views.table import grid, shown_value
 from n2t_hardware_simulator.workbench import Workbench
-from n2t_shared.codegen.ir import FALSE, TRUE
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
 from n2t_shared.display import show, show_diagnostics
-from n2t_shared.files import has_extension
-from n2t_shared.hack import KBD, signed
+from n2t_shared.files import files_below, has_extension
+from n2t_shared.hack import signed
 from n2t_shared.source import stem_of
-
-# What the book leaves open, and how to say so.
-_CONTRACTS = {
-    "CPU": (
-        Contract(
-            allowed=lambda logic, inputs: logic.select(
-                logic.shift(inputs[1], 15), logic.compare("eq", logic.shift(inputs[1], 13), (0, 0b111)), TRUE
-            ),
-            compared=lambda expected: [expected[1], TRUE, TRUE, TRUE],
-        ),
-        "C-instructions begin with 111, and outM counts only when writeM is 1",
-    ),
-    "Memory": (
-        Contract(
-            allowed=lambda logic, inputs: logic.select(
-                logic.compare("eq", logic.shift(inputs[2], 13), (0, KBD >> 13)),
-                logic.select(inputs[1], FALSE, logic.compare("eq", inputs[2], (0, KBD))),
-                TRUE,
-            )
-        ),
-        f"addresses end at {KBD}, which is only read",
-    ),
-}
 
 
 def prove(paths: Sequence[str], against: str | None, workbench: Workbench) -> bool:
@@ -68,17 +45,10 @@ def _chip_files(path: str) -> list[str]:
             raise SourceError(f"{path} is not an .hdl file or a folder")
         return [path]
     order = list(BUILTINS)  # the book's, so that a wrong part is told of before the chips built from it
-    files = [
-        os.path.join(folder, name)
-        for folder, _, names in sorted(os.walk(path))
-        for name in sorted(
-            (name for name in names if has_extension(name, ".hdl") and stem_of(name) in BUILTINS),
-            key=lambda name: order.index(stem_of(name)),
-        )
-    ]
+    files = [file for file in files_below(path) if has_extension(file, ".hdl") and stem_of(file) in BUILTINS]
     if not files:
         raise SourceError(f"there is none of the book's chips in {path}")
-    return files
+    return sorted(files, key=lambda file: (os.path.dirname(file), order.index(stem_of(file))))
 
 
 def _prove_one(path: str, against: str | None, workbench: Workbench, report: Report) -> bool:
@@ -91,7 +61,7 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
         hint = "name a chip to compare it with: --against Other.hdl; or prove its parts: --prove FOLDER"
         raise SourceError(f"there is no specification of a chip {chip.name} to prove it against", hint=hint)
     _require_same_pins(chip, reference, target)
-    contract, proviso = (Contract(), "") if against else _CONTRACTS.get(chip.name, (Contract(), ""))
+    contract = Contract() if against else CONTRACTS.get(chip.name, Contract())
     elaborator = workbench.elaborator(proving=True)
     circuits = rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)
     verdict = Comparer(*circuits, contract).verdict()
@@ -99,7 +69,8 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
         verdict = verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
     if verdict.proved:
         scope = "all sequences of inputs" if chip.is_clocked or reference.is_clocked else _all_inputs(chip)
-        message = f" {path} behaves as {target}, for {scope}{proviso and f' ({proviso})'}\n"
+        proviso = contract.proviso and f" ({contract.proviso})"
+        message = f" {path} behaves as {target}, for {scope}{proviso}\n"
         show([("proved:", "bold green"), (message, "")], sys.stdout)
     elif verdict.counterexample:
         wrong = list(compress(reference.outputs, verdict.counterexample[-1].wrong))

@@ -1,11 +1,12 @@
 """Compares two circuits that have the same pins, over all sequences of inputs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import Circuit, Instance
 from n2t_hardware_simulator.engine.lanes import Piece, gather
+from n2t_hardware_simulator.proof.contracts import Contract
 from n2t_hardware_simulator.proof.solver import Undecided, example, is_never
 from n2t_hardware_simulator.proof.symbolic import State, Unknowns
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
@@ -16,15 +17,14 @@ FIRST_CYCLES = 2  # are searched before any induction, as most faults show by th
 MOST_UNROLLED = 12_000  # operations, in all the cycles of a bounded check
 MOST_REFINING = 150_000  # operations, in all the rounds of matching the two circuits' flip-flops
 
-StateBit = tuple[int, int, int]  # which circuit, which register, which bit
-_ALWAYS_ZERO: StateBit = (-1, 0, 0)
+
+class _StateBit(NamedTuple):
+    side: int  # which of the two circuits
+    register: int
+    bit: int
 
 
-class Contract(NamedTuple):
-    """What a specification leaves open. Each function gives words that are 0 for "no"."""
-
-    allowed: Callable[[Unknowns, Sequence[Value]], Value] = lambda logic, inputs: TRUE
-    compared: Callable[[Sequence[Value]], Sequence[Value]] = lambda expected: [TRUE] * len(expected)
+_ALWAYS_ZERO = _StateBit(-1, 0, 0)
 
 
 class Cycle(NamedTuple):
@@ -47,12 +47,33 @@ class Verdict(NamedTuple):
     counterexample: Sequence[Cycle] = ()
 
 
+class _UnknownCycle(NamedTuple):
+    """A Cycle, before the solver has found its numbers."""
+
+    inputs: list[Value]
+    key: Value
+    after_tick: Value
+    actual: list[Value]
+    expected: list[Value]
+    compared: list[Value]
+
+    def values(self) -> list[Value]:
+        return [*self.inputs, self.key, self.after_tick, *self.actual, *self.expected, *self.compared]
+
+    def solved(self, found: Mapping[Value, int]) -> Cycle:
+        inputs, *outputs = (
+            [found[value] for value in values]
+            for values in (self.inputs, self.actual, self.expected, self.compared)
+        )
+        return Cycle(inputs, found[self.key], bool(found[self.after_tick]), *outputs)
+
+
 class _Frame(NamedTuple):
     """One cycle of both circuits."""
 
     allowed: Value  # this cycle's inputs and all before
     wrong: Value
-    shown: list[list[Value]]  # as the fields of a Cycle
+    cycles: list[_UnknownCycle]  # this one and all before
     ticks: list[Instance]
 
 
@@ -65,6 +86,8 @@ class Comparer:
 
     def verdict(self) -> Verdict:
         """A search from the start goes ever deeper, and induction over as many cycles follows it."""
+        if any(circuit.callees for circuit in self.circuits):
+            return Verdict(False)
         depth = min(MOST_CYCLES, MOST_UNROLLED // self.size)
         is_clocked = any(circuit.registers or circuit.memories for circuit in self.circuits)
         checked, inductions = 0, self._inductions()
@@ -90,24 +113,16 @@ class Comparer:
         return is_never(self.logic, fault, CONFLICTS)
 
     def _counterexample(self, frame: _Frame) -> list[Cycle]:
-        shown = [value for values in frame.shown for value in values]
+        shown = [value for cycle in frame.cycles for value in cycle.values()]
         found = example(self.logic, self._both(frame.allowed, frame.wrong), CONFLICTS, shown)
-        if found is None:
-            return []
-        numbers = iter(found)
-        fields = [[next(numbers) for _ in values] for values in frame.shown]
-        return [
-            Cycle(inputs, key, bool(after_tick), *outputs)
-            for first in range(0, len(fields), 5)
-            for inputs, (key, after_tick), *outputs in [fields[first : first + 5]]
-        ]
+        return [] if found is None else [cycle.solved(found) for cycle in frame.cycles]
 
     def _both(self, first: Value, second: Value) -> Value:
         return self.logic.select(first, second, FALSE)
 
     def _frames(self, states: list[State]) -> Iterator[_Frame]:
         logic, widths = self.logic, self.circuits[0].output_widths
-        allowed, shown = TRUE, list[list[Value]]()
+        allowed, cycles = TRUE, list[_UnknownCycle]()
         while True:
             inputs = logic.unknowns(self.circuits[0].input_widths)
             key, after_tick = logic.unknown(), logic.unknown(1)
@@ -118,9 +133,9 @@ class Comparer:
             compared = list(self.contract.compared(expected))
             wrong = logic.any_of(map(self._both, compared, map(logic.differs, actual, expected)))
             allowed = self._both(allowed, self.contract.allowed(logic, inputs))
-            shown = [*shown, inputs, [key, after_tick], actual, expected, compared]
+            cycles = [*cycles, _UnknownCycle(inputs, key, after_tick, actual, expected, compared)]
             ticks = [state.given(inputs, key) for state in states]
-            yield _Frame(allowed, wrong, shown, ticks)
+            yield _Frame(allowed, wrong, cycles, ticks)
             states = list(map(State.after, states, ticks))
 
     def _starts(self) -> list[State]:
@@ -162,7 +177,7 @@ class Comparer:
         """All flip-flops start equal. Split each class that a cycle can split, until none can be."""
         logic = self.logic
         bits = [
-            (side, number, bit)
+            _StateBit(side, number, bit)
             for side, circuit in enumerate(self.circuits)
             for number, register in enumerate(circuit.registers)
             for bit in range(register.width)
@@ -172,23 +187,24 @@ class Comparer:
             states = self._tied(classes, pairs)
             frame = next(self._frames(states))
             words = [list(tick.next_registers()) for tick in frame.ticks]
-            following = {(s, n, bit): logic.low(logic.shift(words[s][n], bit), 1) for s, n, bit in bits}
+            following = {at: logic.low(logic.shift(words[at.side][at.register], at.bit), 1) for at in bits}
             following[_ALWAYS_ZERO] = FALSE
             split = logic.any_of(logic.differs(following[c[0]], following[bit]) for c in classes for bit in c)
             found = example(logic, self._both(frame.allowed, split), CONFLICTS, list(following.values()))
             if found is None:
                 return states
-            values = dict(zip(following, found, strict=True))
-            halves = ([bit for bit in c if values[bit] == value] for c in classes for value in (0, 1))
+            halves = (
+                [bit for bit in c if found[following[bit]] == value] for c in classes for value in (0, 1)
+            )
             classes = [half for half in halves if half]
         return self._tied([[bit] for bit in bits], pairs)
 
-    def _tied(self, classes: list[list[StateBit]], pairs: list[tuple[int, int]]) -> list[State]:
+    def _tied(self, classes: list[list[_StateBit]], pairs: list[tuple[int, int]]) -> list[State]:
         pieces: dict[tuple[int, int], list[Piece]] = {}
         for members in classes:
             value = FALSE if members[0] == _ALWAYS_ZERO else self.logic.unknown()
             for side, number, bit in members:
-                pieces.setdefault((side, number), []).append((value, 0, 1, bit))
+                pieces.setdefault((side, number), []).append(Piece(value, 0, 1, bit))
         ours = {number: number for number in range(len(self.circuits[0].memories))}
         theirs = {number: len(ours) + number for number in range(len(self.circuits[1].memories))}
         theirs |= {second: first for first, second in pairs}

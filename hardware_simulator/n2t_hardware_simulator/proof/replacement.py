@@ -24,7 +24,7 @@ _NEVER_PROVED = ("ROM32K", "Keyboard", "Memory", "CPU")  # their outputs do not 
 
 
 def replacement(chip: Chip, circuit: Circuit, exposed: Collection[str]) -> Circuit | None:
-    if circuit.size > LARGEST_PROVED or circuit.uses(CLOCK) or circuit.uses(KEY):
+    if circuit.size > LARGEST_PROVED or circuit.callees or circuit.uses(CLOCK) or circuit.uses(KEY):
         return None
     if not circuit.state_names.isdisjoint((*exposed, *DEVICES)):
         return None
@@ -80,19 +80,18 @@ def _candidates(chip: Chip) -> Iterator[Circuit]:
         if chip.has_pins_of(book):
             yield rewired(builtin_circuit(chip.name), book, chip)
             return
-    widths = list(chip.inputs.values())
     for name in BUILTINS:
-        book = builtin_chip(name)
-        alike = (list(book.inputs.values()), list(book.outputs.values())) == (
-            widths,
-            [*chip.outputs.values()],
-        )
-        if alike and book.is_clocked == chip.is_clocked and name not in (*_NEVER_PROVED, *RAM_ADDRESS_WIDTHS):
+        if name not in (*_NEVER_PROVED, *RAM_ADDRESS_WIDTHS) and _shape(builtin_chip(name)) == _shape(chip):
             yield builtin_circuit(name)
-    if chip.is_clocked and widths[:2] == [16, 1] and len(widths) == 3 and [*chip.outputs.values()] == [16]:
-        model = Circuit(widths, [16])
-        model.outputs = ram("", widths[2], model, *model.inputs)
-        yield model
+    match _shape(chip):
+        case [16, 1, address_width], [16], True:
+            model = Circuit(chip.inputs.values(), chip.outputs.values())
+            model.outputs = ram("", address_width, model, *model.inputs)
+            yield model
+
+
+def _shape(chip: Chip) -> tuple[list[int], list[int], bool]:
+    return list(chip.inputs.values()), list(chip.outputs.values()), chip.is_clocked
 
 
 def rewired(circuit: Circuit, chip: Chip, like: Chip) -> Circuit:

@@ -25,10 +25,10 @@ def is_never(logic: Logic, word: Value, conflicts: int) -> bool:
     return example(logic, word, conflicts, ()) is None
 
 
-def example(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value]) -> list[int] | None:
-    """The `shown` values in a case where the word is not 0. INPUT and READ leaves are the unknowns."""
+def example(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value]) -> dict[Value, int] | None:
+    """What the `shown` values are in a case where the word is not 0. INPUT and READ are the unknowns."""
     formula = _Formula(logic, [word, *shown])
-    goal, words = formula.any_of(formula.bits(word)), [formula.bits(value) for value in shown]
+    goal, words = formula.any_of(formula.bits(word)), {value: formula.bits(value) for value in shown}
     if goal == ZERO:
         return None
     with Glucose4(bootstrap_with=[*formula.clauses, [goal]]) as solver:
@@ -42,7 +42,12 @@ def example(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value]) -
         if not found:
             return None
         true = set(solver.get_model())
-    return [sum(((abs(bits[bit]) in true) == (bits[bit] > 0)) << bit for bit in BITS) for bits in words]
+    return {value: _number(bits, true) for value, bits in words.items()}
+
+
+def _number(bits: Bits, true: set[int]) -> int:
+    """A variable that the solver has not seen is false."""
+    return sum(((abs(literal) in true) == (literal > 0)) << bit for bit, literal in enumerate(bits))
 
 
 class _Formula:

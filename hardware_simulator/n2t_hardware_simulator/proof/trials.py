@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from n2t_hardware_simulator.engine.circuit import Circuit
+from n2t_hardware_simulator.engine.circuit import Circuit, Logic
 from n2t_hardware_simulator.engine.machine import Machine
 from n2t_hardware_simulator.hdl.chip import bit_mask
-from n2t_hardware_simulator.proof.equivalence import Contract, Cycle
-from n2t_hardware_simulator.proof.symbolic import Unknowns
+from n2t_hardware_simulator.proof.contracts import Contract
+from n2t_hardware_simulator.proof.equivalence import Cycle
 
 RUNS = 24
 CYCLES = 12  # in each run
@@ -20,7 +20,7 @@ def counterexample_by_trial(circuits: Sequence[Circuit], contract: Contract) -> 
         run = [
             inputs
             for inputs in _random_inputs(rng, circuits[0].input_widths)
-            if contract.allowed(Unknowns(), [(0, word) for word in inputs])[1]
+            if contract.allowed(Logic(), [(0, word) for word in inputs])[1]
         ]
         if cycles := _until_wrong(machines, contract, run):
             for left_out in reversed(range(len(cycles) - 1)):
@@ -43,8 +43,7 @@ def _random_inputs(rng: Random, widths: Sequence[int]) -> Iterator[list[int]]:
 def _until_wrong(machines: Sequence[Machine], contract: Contract, run: Sequence[list[int]]) -> list[Cycle]:
     """The cycles up to the first difference; none if there is none."""
     for machine in machines:
-        state = machine.cells[machine.layout.registers :].cast("B")
-        state[:] = bytes(len(state))
+        machine.remember(bytes(len(machine.remembered())))
     cycles = []
     for inputs in run:
         actual, expected = (_cycle(machine, inputs) for machine in machines)
@@ -59,7 +58,6 @@ def _cycle(machine: Machine, inputs: list[int]) -> list[int]:
     for cell, word in enumerate(inputs, machine.layout.inputs):
         machine.cells[cell] = word
     machine.tick()
-    widths = enumerate(machine.circuit.output_widths, machine.layout.outputs)
-    outputs = [machine.cells[cell] & bit_mask(width) for cell, width in widths]
+    outputs = machine.outputs()
     machine.tock()
     return outputs

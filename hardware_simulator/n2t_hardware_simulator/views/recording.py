@@ -18,11 +18,19 @@ class Signal(NamedTuple):
     is_state: bool  # a part's word, as in PC[], and not a pin
     cell: int
 
+    @property
+    def label(self) -> str:
+        return f"{self.name}[]" if self.is_state else self.name
+
 
 class Step(NamedTuple):
     time: int
     ticked: bool
     values: list[int]
+
+    @property
+    def label(self) -> str:
+        return f"{self.time}+" if self.ticked else str(self.time)
 
 
 class Recording(NamedTuple):
@@ -67,12 +75,16 @@ class RecordingSimulator(HardwareSimulator):
         action()
         self._record()
 
+    def _step(self) -> Step:
+        machine = self.machine
+        values = [machine.cells[signal.cell] & bit_mask(signal.width) for signal in self.recording.signals]
+        return Step(machine.time, machine.ticked, values)
+
     def _record(self) -> None:
         if not self.steps_left:
             return
-        machine, (_, _, signals, steps) = self.machine, self.recording
-        values = [machine.cells[signal.cell] & bit_mask(signal.width) for signal in signals]
-        steps.append(Step(machine.time, machine.ticked, values))
+        steps = self.recording.steps
+        steps.append(self._step())
         self.steps_left -= 1
         if not self.steps_left:
             self.context.report.warning(f"the waveform holds only the first {len(steps):,} steps")

@@ -22,11 +22,11 @@ node [fontname="Helvetica", fontsize=11, shape=plain];
 edge [fontname="Helvetica", fontsize=10, arrowsize=0.5];
 """
 
+_TagKey = tuple[str, Connection | None]  # a pin, and the connection if it takes only some bits
+
 
 def schematic(chip: Chip) -> bytes:
-    count = sum(
-        len(group) for part in chip.parts for group in (*part.inputs.values(), *part.outputs.values())
-    )
+    count = sum(len(part.sources) + len(part.targets) for part in chip.parts)
     if count > MOST_CONNECTIONS:
         claim = f"chip {chip.name} has {count:,} connections, and at most {MOST_CONNECTIONS:,} can be drawn"
         raise SourceError(claim, chip.span, "group its parts into chips of their own")
@@ -54,12 +54,10 @@ class _Drawing:
     def __init__(self, chip: Chip) -> None:
         self.chip = chip
         self.widths = chip.pins
-        self.tags: dict[
-            tuple[str, Connection | None], str
-        ] = {}  # the nodes that stand for the chip's own pins
+        self.tags: dict[_TagKey, str] = {}  # the nodes that stand for the chip's own pins
         self.sources: dict[str, tuple[str, str]] = {}  # an internal pin's port, and the bits that it takes
         for number, part in enumerate(chip.parts):
-            for c in (c for targets in part.outputs.values() for c in targets if c.wire in chip.internals):
+            for c in (c for c in part.targets if c.wire in chip.internals):
                 self.sources[c.wire] = _port(number, part, c.pin), _pin_bits(part, c)
 
     def statements(self) -> Iterator[str]:
@@ -67,7 +65,7 @@ class _Drawing:
         for number, part in enumerate(chip.parts):
             yield f"part{number} [label=<{self._box(part)}>];"
         for number, part in enumerate(chip.parts):
-            for c in (c for sources in part.inputs.values() for c in sources):
+            for c in part.sources:
                 port, placed = _port(number, part, c.pin), _pin_bits(part, c)
                 if c.wire in chip.inputs:
                     yield from self._tag(c, _INPUT)
@@ -75,14 +73,14 @@ class _Drawing:
                 elif c.wire in self.sources:
                     start, picked = self.sources[c.wire]
                     yield _wire(start, port, c, f"{picked} {c.wire} {placed and f'to {placed}'}".strip())
-            for c in (c for targets in part.outputs.values() for c in targets if c.wire in chip.outputs):
+            for c in (c for c in part.targets if c.wire in chip.outputs):
                 yield from self._tag(c, _OUTPUT)
                 yield _wire(_port(number, part, c.pin), f"{self.tags[self._key(c)]}:w", c, _pin_bits(part, c))
         for number, pin in enumerate(chip.inputs | chip.outputs):
             if all(pin != name for name, _ in self.tags):
                 yield _tag_node(f"unused{number}", pin, _INPUT if pin in chip.inputs else _OUTPUT)
 
-    def _key(self, c: Connection) -> tuple[str, Connection | None]:
+    def _key(self, c: Connection) -> _TagKey:
         """A whole pin has one tag. Bits of a bus have one at each part, or their wires would hide all."""
         return c.wire, None if c.width == self.widths[c.wire] else c
 

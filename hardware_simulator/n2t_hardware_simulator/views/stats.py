@@ -27,8 +27,10 @@ def statistics(chip: Chip) -> Iterator[str]:
     if not whole:
         yield "The Nands inside a built-in chip are not counted. --parts DIR finds your own chips elsewhere."
     if path := longest_path(chip):
-        length = counted(path.length, "Nand" if whole else "gate") + (
-            "" if whole else " (each built-in is one)"
+        length = (
+            counted(path.length, "Nand")
+            if whole
+            else f"{counted(path.length, 'gate')} (each built-in is one)"
         )
         yield f"Longest path: {length}, from {path.start} to {path.end}"
         for passed, depth in path.parts[:MOST_PARTS_SHOWN]:

@@ -7,9 +7,7 @@ from n2t_shared.hack import signed
 
 class TracingSimulator(RecordingSimulator):
     def _record(self) -> None:
-        super()._record()
-        time, ticked, values = self.recording.steps.pop()
-        self.steps_left += 1
-        names = (signal.name + "[]" * signal.is_state for signal in self.recording.signals)
-        fields = (printable(f"{name}={signed(value)}") for name, value in zip(names, values, strict=True))
-        print(f"{time}{'+' * ticked}", *fields, sep="\t")
+        step = self._step()
+        values = zip(self.recording.signals, step.values, strict=True)
+        fields = (printable(f"{signal.label}={signed(value)}") for signal, value in values)
+        print("\t".join([step.label, *fields]))

@@ -1,6 +1,7 @@
 """--verilog: a module for each chip, in synthesisable Verilog-2005. The clock's rising edge is tock."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from n2t_hardware_simulator.hdl.chip import (
     CLOCK_WIRE,
@@ -23,14 +24,20 @@ from n2t_hardware_simulator.views.verilog_syntax import (
 )
 from n2t_shared.diagnostics import SourceError
 
+
+class _Port(NamedTuple):
+    direction: Literal["input", "output"]
+    width: int
+
+
+Ports = dict[str, _Port]
+
 # What a chip needs from outside beyond its pins, if it holds one of these built-ins.
 _DEVICE_PORTS = {
-    "Keyboard": {KEY: ("input", 16)},
-    "Screen": {SCREEN_ADDRESS: ("input", 13), SCREEN_WORD: ("output", 16)},
+    "Keyboard": {KEY: _Port("input", 16)},
+    "Screen": {SCREEN_ADDRESS: _Port("input", 13), SCREEN_WORD: _Port("output", 16)},
 }
 _DEVICE_PORTS["Memory"] = _DEVICE_PORTS["Keyboard"] | _DEVICE_PORTS["Screen"]
-
-Ports = dict[str, tuple[str, int]]
 
 
 def verilog(top: Chip, program: Sequence[int]) -> str:
@@ -44,12 +51,14 @@ def verilog(top: Chip, program: Sequence[int]) -> str:
     extra: dict[Chip, Ports] = {}
     lines = [f"// The chip {top.name} and its parts. All state starts at 0.", "`default_nettype none"]
     for chip in family:
-        extra[chip] = {CLOCK: ("input", 1)} if chip.is_clocked else {}
+        extra[chip] = {CLOCK: _Port("input", 1)} if chip.is_clocked else {}
         extra[chip] |= _DEVICE_PORTS.get(chip.name, {}) if chip.is_builtin else {}
         for part in chip.parts:
             extra[chip] |= extra[part.chip]
-        ports = {identifier(pin): ("input", width) for pin, width in chip.inputs.items()}
-        ports |= {identifier(pin): ("output", width) for pin, width in chip.outputs.items()} | extra[chip]
+        ports = {identifier(pin): _Port("input", width) for pin, width in chip.inputs.items()}
+        ports |= {identifier(pin): _Port("output", width) for pin, width in chip.outputs.items()} | extra[
+            chip
+        ]
         heading = ",\n".join(f"    {way} wire {sized(name, width)}" for name, (way, width) in ports.items())
         body = builtin_body(chip, program) if chip.is_builtin else _Module(chip, names, extra).body()
         lines += [
@@ -93,7 +102,8 @@ class _Module:
                 ports[identifier(pin)] = self._wire(targets[0])
                 continue
             whole = ports[identifier(pin)] = identifier(f"{pin}${number}") if targets else ""
-            self.wires += [f"wire {sized(whole, width)};"] * bool(targets)
+            if targets:
+                self.wires.append(f"wire {sized(whole, width)};")
             assignments += [
                 f"assign {self._wire(c)} = {_slice(whole, c.low, c.width, width)};" for c in targets
             ]
@@ -107,9 +117,12 @@ class _Module:
     def _joined(self, sources: list[Connection], width: int) -> str:
         pieces, filled = [], 0
         for c in sorted(sources, key=lambda c: c.low):
-            pieces += [literal(0, c.low - filled)] * (c.low > filled) + [self._wire(c)]
+            if c.low > filled:
+                pieces.append(literal(0, c.low - filled))
+            pieces.append(self._wire(c))
             filled = c.low + c.width
-        pieces += [literal(0, width - filled)] * (width > filled)
+        if width > filled:
+            pieces.append(literal(0, width - filled))
         return pieces[0] if len(pieces) == 1 else f"{{{', '.join(reversed(pieces))}}}"
 
     def _wire(self, c: Connection) -> str:

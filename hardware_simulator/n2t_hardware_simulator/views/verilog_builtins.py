@@ -43,9 +43,10 @@ class _Body:
         circuit = self.circuit
         for number in range(len(circuit.registers)):
             yield f"reg {sized(f'held{number}', self.width)} = 0;"
-        yield from ["integer i;"] * bool(circuit.memories)
+        if circuit.memories:
+            yield "integer i;"
         for number, memory in enumerate(circuit.memories):
-            size, words = 1 << memory.address_width, program if memory.name == "ROM32K" else ()
+            size, words = memory.size, program if memory.name == "ROM32K" else ()
             yield f"reg [15:0] words{number} [0:{size - 1}];"
             yield f"initial for (i = {len(words)}; i < {size}; i = i + 1) words{number}[i] = 0;"
             yield from (

@@ -5,7 +5,7 @@ from io import StringIO
 from itertools import groupby
 from shutil import get_terminal_size
 
-from n2t_hardware_simulator.views.recording import Recording, Step
+from n2t_hardware_simulator.views.recording import Recording
 from n2t_shared.hack import signed
 
 MOST_STEPS_DRAWN = 200  # the last: where a script that fails has failed
@@ -37,13 +37,13 @@ def timing_diagram(recording: Recording) -> Iterator[str]:
     if len(steps) < len(recording.steps):
         yield f"The last {len(steps)} of {len(recording.steps):,} steps; --vcd saves them all."
     rows = [
-        (signal.name + "[]" * signal.is_state, signal.width, [step.values[number] for step in steps])
+        (signal.label, signal.width, [step.values[number] for step in steps])
         for number, signal in enumerate(recording.signals)
     ]
     if recording.is_clocked:
         rows.insert(0, ("(clock)", 1, [int(step.ticked) for step in steps]))
     first = len(recording.steps) - len(steps)
-    times = [_time(step) if recording.is_clocked else str(number) for number, step in enumerate(steps, first)]
+    times = [step.label if recording.is_clocked else str(number) for number, step in enumerate(steps, first)]
     numbers = (str(signed(value)) for _, width, values in rows if width > 1 for value in values)
     step_width = 1 + max(2, *map(len, times), *map(len, numbers))
     margin = max(len(name) for name in ("time", *(name for name, _, _ in rows)))
@@ -55,10 +55,6 @@ def timing_diagram(recording: Recording) -> Iterator[str]:
             draw = _line if width == 1 else _bus
             yield f"{name:>{margin}} {draw(values[start : start + across], step_width)}".rstrip()
         yield ""
-
-
-def _time(step: Step) -> str:
-    return f"{step.time}{'+' * step.ticked}"
 
 
 def _line(values: Sequence[int], step_width: int) -> str:
