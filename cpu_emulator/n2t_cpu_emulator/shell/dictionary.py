@@ -1,4 +1,7 @@
-"""The code that stays in ROM, and all that is known of it. A change makes a new dictionary."""
+"""The code that stays in ROM, and all that is known of it. A change makes a new dictionary.
+
+Saved images hold these records, so a change to their fields is a new image format.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
