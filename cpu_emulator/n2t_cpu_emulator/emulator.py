@@ -9,7 +9,6 @@ from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, WATCH
-from n2t_cpu_emulator.engine.watch import Operand, Watched, script_condition
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
 from n2t_shared.hack import KBD, SCREEN, signed
 from n2t_shared.script.values import parse_number
@@ -18,6 +17,7 @@ from n2t_shared.source import Span
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.debug.follower import Follower
+    from n2t_cpu_emulator.engine.watch import Operand
     from n2t_shared.debugger.target import Target
     from n2t_shared.simulation.options import RunOptions
 
@@ -96,6 +96,8 @@ class Emulator(Simulator):
         return "halted"
 
     def advance_while(self, left: Word, op: str, right: Word, cycles: int) -> None:
+        from n2t_cpu_emulator.engine.watch import Watched, script_condition
+
         first, second = self.operand(left), self.operand(right)
         if not first or not second:
             return
@@ -133,8 +135,10 @@ class Emulator(Simulator):
     def _cell(self, name: Word) -> int | None:
         return self.named_cells.get(name.text, index_in(name, "RAM", KBD + 1))
 
-    def operand(self, name: Word) -> Operand | None:
+    def operand(self, name: Word) -> "Operand | None":
         """A variable or a number as compiled code can read it, if it can."""
+        from n2t_cpu_emulator.engine.watch import Operand
+
         number, cell = parse_number(name.text), self._cell(name)
         if number is not None:
             return Operand("number", number) if number == signed(number) else None

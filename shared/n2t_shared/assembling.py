@@ -4,13 +4,13 @@ import os
 from shutil import copyfile
 from tempfile import TemporaryDirectory
 
+from n2t_shared.assembler_process import AssemblerProcess, process_for
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.rom import read_hack
 from n2t_shared.source import Span, read_source
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.stages import not_an_option, run_stage
+from n2t_shared.stages import ASSEMBLER, run_stage
 
-ASSEMBLER = "n2t_assembler"
 MOST_SHARED_BYTES = 4 << 20  # a larger file could hold up a whole batch
 
 
@@ -32,22 +32,20 @@ def assemble_together(paths: list[str]) -> dict[str, list[int]]:
 
 
 def assemble(path: str, report: Report, span: Span | None) -> list[int]:
-    with TemporaryDirectory() as folder:
-        output = os.path.join(folder, "program.hack")
-        status, messages = run_stage(ASSEMBLER, "-o", output, not_an_option(path))
+    with process_for(path) as assembler:
+        status, messages = assembler.finish()
         if status:
             raise SourceError(f"{path} does not assemble", span, notes=messages.splitlines())
         if messages:
             report.warning(f"the Assembler has doubts about {path}", notes=messages.splitlines())
-        return read_hack(output, report).words
+        return read_hack(assembler.output, report).words
 
 
 def places(path: str) -> list[Span | None]:
     """Each instruction's line. Only a message needs them, so they cost an ordinary run nothing."""
-    with TemporaryDirectory() as folder:
-        output = os.path.join(folder, "program.hack")
-        if run_stage(ASSEMBLER, "-g", "-o", output, not_an_option(path))[0]:
+    with AssemblerProcess(path, "-g") as assembler:
+        if assembler.finish()[0]:
             return []
-        binary, source, maps = read_source(output), read_source(path), SourceMaps()
+        binary, source, maps = read_source(assembler.output), read_source(path), SourceMaps()
         origins = (maps.origin(binary.line_span(line + 1)) for line in range(binary.text.count("\n")))
         return [origin and origin._replace(source=source) for origin in origins]

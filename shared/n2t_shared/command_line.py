@@ -1,5 +1,6 @@
 """What every command has in common: its parser, its messages and its exit codes."""
 
+import argparse
 import os
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -16,6 +17,8 @@ INTERRUPTED = 130
 
 
 def new_parser(name: str, description: str, examples: str = "") -> ArgumentParser:
+    # Python ships no translations of argparse's words, and gettext's search for them costs a millisecond.
+    vars(argparse)["_"] = str
     parser = ArgumentParser(
         prog=name,
         description=description,

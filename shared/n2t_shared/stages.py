@@ -2,6 +2,9 @@
 
 import os
 import sys
+from subprocess import DEVNULL, PIPE, Popen
+
+ASSEMBLER = "n2t_assembler"
 
 
 def stage_command(module: str) -> list[str]:
@@ -9,12 +12,19 @@ def stage_command(module: str) -> list[str]:
     return [sys.executable, "-P", "-X", "utf8", "-m", module]
 
 
-def run_stage(module: str, *arguments: str) -> tuple[int, str]:
-    """Its exit code, and its messages."""
-    import subprocess
+def start_stage(module: str, *arguments: str) -> Popen[bytes]:
+    return Popen([*stage_command(module), *arguments], stdout=DEVNULL, stderr=PIPE)
 
-    result = subprocess.run([*stage_command(module), *arguments], capture_output=True)
-    return result.returncode, result.stderr.decode(errors="replace")
+
+def finish_stage(process: Popen[bytes]) -> tuple[int, str]:
+    """Its exit code, and its messages."""
+    _, messages = process.communicate()
+    return process.returncode, messages.decode(errors="replace")
+
+
+def run_stage(module: str, *arguments: str) -> tuple[int, str]:
+    with start_stage(module, *arguments) as process:
+        return finish_stage(process)
 
 
 def not_an_option(path: str) -> str:

@@ -119,3 +119,14 @@ def test_machine_code_runs_under_a_memory_cap(tmp_path):
     write_files(tmp_path, {"X.asm": "(L)\n@0\nM=M+1\n@L\n0;JMP"})
     result = shell("ulimit -v 600000; CPUEmulator X.asm --cycles 400000004 --print 'RAM[0]'", tmp_path)
     assert result.stdout == f"RAM[0]={100_000_001 % 65536 - 65536}\n"
+
+
+@pytest.mark.parametrize(("loaded", "value"), [("X.asm", 1), ("Other.asm", 2), ("X.hack", 3)])
+def test_a_script_gets_what_it_loads_and_leaves_no_temporary_file(loaded, value, tmp_path):
+    script = f"load {loaded}, output-list A%D0.1.0; ticktock, output;"
+    programs = {"X.asm": "@1", "Other.asm": "@2", "X.hack": f"{3:016b}"}
+    write_files(tmp_path, {**programs, "X.tst": script, "X.cmp": f"|A|\n|{value}|"})
+    (temporary := tmp_path / "temporary").mkdir()
+    result = run("CPUEmulator", "X.tst", cwd=tmp_path, env={"TMPDIR": str(temporary)})
+    assert "ended successfully" in result.stdout
+    assert not list(temporary.iterdir())

@@ -7,14 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from n2t_shared import hack
-from n2t_shared.assembling import ASSEMBLER
 from n2t_shared.comments import code_lines
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import has_extension, write_whole
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source, Span, read_source
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.stages import run_stage
+from n2t_shared.stages import ASSEMBLER, run_stage
 
 POINTERS = {name: getattr(hack, name) for name in ("SP", "LCL", "ARG", "THIS", "THAT")}
 REGISTERS = {f"R{number}": number for number in range(hack.STATIC)}

@@ -58,10 +58,10 @@ def _loaded(path: str, options: RunOptions, report: Report) -> CPUEmulator:
         hack.load(path, None)
         apply_settings(hack, options)
         return hack
-    script, faults, _ = find_jobs(path, CPUEmulator.name)[0]
-    report.extend(faults)
-    simulator = checked_simulator(script, CPUEmulator, options, RomLoader(), report)
-    drive = ScriptDrive(simulator.debug_target(), script, options)
+    [job] = find_jobs(path, CPUEmulator.name)
+    report.extend(job.faults)
+    simulator = checked_simulator(job.script, CPUEmulator, options, RomLoader(), report)
+    drive = ScriptDrive(simulator.debug_target(), job.script, options)
     while isinstance(step := drive.step, Command) and step.name not in (CPUEmulator.step_command, "output"):
         drive.advance(1, [], is_first=True, stop_when_idle=False)
     assert isinstance(simulator, CPUEmulator)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
-from n2t_cpu_emulator.engine.watch import Operand
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import with_extension
@@ -19,6 +18,7 @@ from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
 
 if TYPE_CHECKING:
+    from n2t_cpu_emulator.engine.watch import Operand
     from n2t_shared.batch.submission import Submission
 
 UNUSED_ROM = SIGN_BIT  # as in the official emulator: it computes D&A and keeps nothing
@@ -56,7 +56,9 @@ class CPUEmulator(Emulator):
             )
         return self.common_variable(name, ("ROM[i]", "PC"))
 
-    def operand(self, name: Word) -> Operand | None:
+    def operand(self, name: Word) -> "Operand | None":
+        from n2t_cpu_emulator.engine.watch import Operand
+
         return Operand("pc") if name.text == "PC" else super().operand(name)
 
     def _rom_word(self, address: int) -> int:

@@ -14,7 +14,7 @@ from n2t_shared.records import from_json, to_json
 from n2t_shared.rom import read_hack
 from n2t_shared.serving import Reply
 from n2t_shared.source import Source, Span, read_source
-from n2t_shared.stages import not_an_option, stage_command
+from n2t_shared.stages import ASSEMBLER, not_an_option, stage_command
 from n2t_shared.symbol_files import (
     ENTRY,
     Addresses,
@@ -80,7 +80,7 @@ class Stages:
         self._folder = TemporaryDirectory(prefix="JackShell-", ignore_cleanup_errors=True)
         self._compiler = _Stage("JackCompiler", "n2t_jack_compiler")
         self._translator = _Stage("VMTranslator", "n2t_vm_translator")
-        self._assembler = _Stage("Assembler", "n2t_assembler")
+        self._assembler = _Stage("Assembler", ASSEMBLER)
         self._written: dict[str, Addresses | Declarations] = {}
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """Puts a run-time fault into words."""
 
 from n2t_cpu_emulator.vm import instructions as traps
-from n2t_cpu_emulator.vm.call_stack import Call, calls_in_progress, describe
+from n2t_cpu_emulator.vm.call_stack import Call, calls_in_progress, depth_of_sys_error, describe
 from n2t_cpu_emulator.vm.layout import Layout
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, signed
@@ -42,11 +42,11 @@ def explain_trap(trap: int, layout: Layout, memory: memoryview, pc: int) -> Diag
 def explain_sys_error(layout: Layout, memory: memoryview, pc: int) -> Diagnostic | None:
     """The error that the program is stopping with, if it is inside Sys.error."""
     calls = list(calls_in_progress(layout, memory, pc))
-    depths = [depth for depth, call in enumerate(calls) if call.scope.function.name == ERROR_FUNCTION]
-    if not depths or calls[depths[-1]].arguments >= HEAP:
+    depth = depth_of_sys_error([call.scope.function.name for call in calls])
+    if depth is None or calls[depth].arguments >= HEAP:
         return None
-    code = signed(memory[calls[depths[-1]].arguments])
-    callers = calls[depths[-1] + 1 :] or calls
+    code = signed(memory[calls[depth].arguments])
+    callers = calls[depth + 1 :] or calls
     claim, hint = sys_error(code, callers[0].scope.function.name)
     return _diagnostic(f"the program {claim}", hint, callers)
 

@@ -16,42 +16,6 @@ INPUT, REGISTER, READ, CLOCK, KEY = LEAVES = ("input", "register", "read", "cloc
 BITWISE = ("and", "or", "xor")
 
 
-class Register(NamedTuple):
-    name: str  # what scripts call it, if anything
-    width: int
-    next: Value
-
-
-class CalledPart(NamedTuple):
-    circuit: "Circuit"
-    latched_inputs: list[Value]
-
-
-class Memory(NamedTuple):
-    name: str
-    address_width: int
-    address: Value  # with no bits above its width
-    written: Value
-    load: Value  # 0 or 1
-    # Between tick and tock, a built-in RAM shows what it has stored once these address bits have changed.
-    eager_bits: int
-    # Or its words are the registers of this part. A READ then takes the part's inputs, and gives its output.
-    called: CalledPart | None = None
-
-    @property
-    def size(self) -> int:
-        return 1 << self.address_width
-
-
-class Placement(NamedTuple):
-    """Where a part's state lies in that of its chip."""
-
-    circuit: "Circuit"
-    first_register: int
-    lane: int  # its lowest bit in each register
-    first_memory: int
-
-
 class Logic(Arithmetic):
     """Word operations, with the folding that gates call for."""
 
@@ -141,6 +105,42 @@ class Circuit(Logic):
 
     def uses(self, leaf: str) -> bool:
         return (leaf, ((0, 0),)) in self.numbered
+
+
+class Register(NamedTuple):
+    name: str  # what scripts call it, if anything
+    width: int
+    next: Value
+
+
+class CalledPart(NamedTuple):
+    circuit: Circuit
+    latched_inputs: list[Value]
+
+
+class Memory(NamedTuple):
+    name: str
+    address_width: int
+    address: Value  # with no bits above its width
+    written: Value
+    load: Value  # 0 or 1
+    # Between tick and tock, a built-in RAM shows what it has stored once these address bits have changed.
+    eager_bits: int
+    # Or its words are the registers of this part. A READ then takes the part's inputs, and gives its output.
+    called: CalledPart | None = None
+
+    @property
+    def size(self) -> int:
+        return 1 << self.address_width
+
+
+class Placement(NamedTuple):
+    """Where a part's state lies in that of its chip."""
+
+    circuit: Circuit
+    first_register: int
+    lane: int  # its lowest bit in each register
+    first_memory: int
 
 
 class Surroundings(Protocol):

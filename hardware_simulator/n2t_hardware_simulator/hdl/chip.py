@@ -24,21 +24,6 @@ class Connection(NamedTuple):
     span: Span
 
 
-class Part(NamedTuple):
-    chip: "Chip"
-    span: Span
-    inputs: dict[str, list[Connection]]  # by the part's pin; only those that are connected
-    outputs: dict[str, list[Connection]]
-
-    @property
-    def sources(self) -> list[Connection]:
-        return [connection for connections in self.inputs.values() for connection in connections]
-
-    @property
-    def targets(self) -> list[Connection]:
-        return [connection for connections in self.outputs.values() for connection in connections]
-
-
 class Chip:
     def __init__(self, name: str, span: Span | None, inputs: dict[str, int], outputs: dict[str, int]) -> None:
         self.name = name
@@ -84,6 +69,21 @@ class Chip:
             else:
                 found.append(stack.pop()[0])
         return found
+
+
+class Part(NamedTuple):
+    chip: Chip
+    span: Span
+    inputs: dict[str, list[Connection]]  # by the part's pin; only those that are connected
+    outputs: dict[str, list[Connection]]
+
+    @property
+    def sources(self) -> list[Connection]:
+        return [connection for connections in self.inputs.values() for connection in connections]
+
+    @property
+    def targets(self) -> list[Connection]:
+        return [connection for connections in self.outputs.values() for connection in connections]
 
 
 def bit_mask(width: int, low: int = 0) -> int:

@@ -8,9 +8,8 @@ from contextlib import suppress
 from time import perf_counter
 
 from n2t_shared.batch.jobs import Job, Outcome, programs_of, run_job
-from n2t_shared.batch.summary import show_details, show_summary
 from n2t_shared.diagnostics import InputError
-from n2t_shared.progress import Progress
+from n2t_shared.display import show_diagnostics
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import RunOptions, run_options
 from n2t_shared.simulation.simulator import Simulator
@@ -24,27 +23,36 @@ def run_batch(jobs: Sequence[Job], kind: type[Simulator], arguments: Namespace) 
     options = run_options(arguments)
     is_single = len(jobs) == 1 and not arguments.tests
     timeout = arguments.timeout or (GRADING_SECONDS if arguments.tests else None)
-    outcomes: dict[int, Outcome] = {}
-    with Progress(len(jobs)) as progress:
-        for index, outcome in _outcomes(
-            jobs, kind, options, timeout, arguments.jobs, skip_endless=not is_single
-        ):
-            outcomes[index] = outcome
-            if not is_single:
-                progress.update(len(outcomes), "scripts")
+    arriving = _outcomes(jobs, kind, options, timeout, arguments.jobs, skip_endless=not is_single)
+    outcomes = dict(arriving) if is_single else _with_progress(arriving, len(jobs))
     in_order = [outcomes[index] for index in range(len(jobs))]
     if arguments.junit or arguments.json:
         from n2t_shared.batch.reports import write_reports
 
         write_reports(in_order, kind.name, arguments.junit, arguments.json)
-    if not is_single:
-        show_summary(in_order)
+    if is_single and in_order[0].verdict != "failed":
+        show_diagnostics(in_order[0].diagnostics)
+        print(in_order[0].message)
     else:
-        show_details(in_order[0])
-        if in_order[0].verdict != "failed":
-            print(in_order[0].message)
+        from n2t_shared.batch.summary import show_details, show_summary
+
+        if is_single:
+            show_details(in_order[0])
+        else:
+            show_summary(in_order)
     verdicts = {outcome.verdict for outcome in in_order}
     return "failed" not in verdicts and verdicts != {"skipped"}
+
+
+def _with_progress(arriving: Iterator[tuple[int, Outcome]], total: int) -> dict[int, Outcome]:
+    from n2t_shared.progress import Progress
+
+    outcomes = {}
+    with Progress(total) as progress:
+        for index, outcome in arriving:
+            outcomes[index] = outcome
+            progress.update(len(outcomes), "scripts")
+    return outcomes
 
 
 def _outcomes(

@@ -38,10 +38,13 @@ class Outcome(NamedTuple):
         return f"{self.message}: {claim}" if self.message else claim
 
 
-class Job(NamedTuple):
-    script: Script
-    faults: list[Diagnostic]  # what parsing found
-    submission: "Submission | None" = None  # whose solutions to try, if not those beside the script
+class Job:
+    def __init__(
+        self, script: Script, faults: list[Diagnostic], submission: "Submission | None" = None
+    ) -> None:
+        self.script = script
+        self.faults = faults  # what parsing found
+        self.submission = submission  # whose solutions to try, if not those beside the script
 
     def outcome(
         self, verdict: Verdict, message: str, diagnostics: list[Diagnostic], seconds: float = 0
@@ -101,7 +104,7 @@ def checked_simulator(
 
 
 def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report) -> str:
-    script, _, submission = job
+    script, submission = job.script, job.submission
     simulator = checked_simulator(script, kind, options, roms, report)
     runner = Runner(script, simulator, options)
     with ExitStack() as clean_up:

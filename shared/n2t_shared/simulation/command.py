@@ -78,7 +78,7 @@ def _graded(tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:
     jobs = find_jobs(tests, kind.name)
     folder = tests if os.path.isdir(tests) else os.path.dirname(tests) or os.curdir
     submissions = [read_submission(root, folder) for root in dict.fromkeys(roots)]
-    return [job._replace(submission=submission) for submission in submissions for job in jobs]
+    return [Job(job.script, job.faults, submission) for submission in submissions for job in jobs]
 
 
 def _require_program(path: str, kind: type[Simulator], is_program_folder: Callable[[str], bool]) -> None:

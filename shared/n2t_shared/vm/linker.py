@@ -7,7 +7,6 @@ from n2t_shared.diagnostics import MOST_ERRORS, Report, SourceError, did_you_mea
 from n2t_shared.files import files_in, find_inputs
 from n2t_shared.source import read_source, stem_of
 from n2t_shared.vm.commands import Command, Function, Program, VMFile, class_of
-from n2t_shared.vm.flow import possible_calls
 from n2t_shared.vm.parser import name_span, parse
 
 OS_CLASSES = ("Array", "Keyboard", "Math", "Memory", "Output", "Screen", "String", "Sys")
@@ -120,6 +119,8 @@ class _Linker:
     def _check_calls(self, boots: bool) -> None:
         if all(call.name in self.functions for file in self.files for call in calls(file.functions)):
             return
+        from n2t_shared.vm.flow import possible_calls
+
         possible = possible_calls(self.functions, BOOT)
         told: set[tuple[str, bool]] = set()
         for file in self.files:
