@@ -1,8 +1,14 @@
 """The syntax tree. A node's span is the token that best stands for it: its name, keyword or operator."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from n2t_shared.source import Span
+
+if TYPE_CHECKING:
+    _Expression: TypeAlias = "Expression"
+    _Term: TypeAlias = "Term"
+else:  # NamedTuple compiles a quoted type, and starting Python's compiler is a fifteenth of a short run
+    _Expression = _Term = object
 
 
 class Integer(NamedTuple):
@@ -29,40 +35,40 @@ class Name(NamedTuple):
 
 class Element(NamedTuple):
     array: Name
-    subscript: "Expression"
+    subscript: _Expression
     span: Span
 
 
 class Call(NamedTuple):
     receiver: Name | None  # a class or a variable; None for a method of this object
     name: str
-    arguments: "tuple[Expression, ...]"
+    arguments: tuple[_Expression, ...]
     span: Span
 
 
 class Group(NamedTuple):
     """An expression in parentheses."""
 
-    inner: "Expression"
+    inner: _Expression
     span: Span
 
 
 class Unary(NamedTuple):
     operator: str
-    operand: "Term"
+    operand: _Term
     span: Span
 
 
 class Step(NamedTuple):
     operator: str
-    operand: "Term"
+    operand: _Term
     span: Span
 
 
 class Chain(NamedTuple):
     """Terms joined by operators. Jack has no precedence, so this is a list and not a tree."""
 
-    first: "Term"
+    first: _Term
     steps: tuple[Step, ...]
     span: Span
 
@@ -72,7 +78,7 @@ Expression = Term | Chain
 
 
 class Block(NamedTuple):
-    statements: "tuple[Statement, ...]"
+    statements: tuple["Statement", ...]
     span: Span  # the closing brace
 
 
