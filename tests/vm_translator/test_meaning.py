@@ -81,6 +81,42 @@ def test_a_loops_comparison_is_signed_whichever_way_it_is_expected_to_go(tmp_pat
     assert ram[SCREEN:KBD].count(3) == 2 * len(EDGES) ** 2
 
 
+@pytest.mark.parametrize("test", ["a[j] < a[i]", "a[j] > x", "x > a[j]", "~(a[j] > a[i])", "a[j] < a[j + 1]"])
+def test_elements_are_compared_as_signed_words_in_a_loop_over_them(tmp_path, test):
+    body = f"""var int i, j, x; var Array a, out;
+        let out = {SCREEN}; let a = Memory.peek(8999);
+        while (i < {len(EDGES)}) {{
+            let j = 0; let x = a[i];
+            while (j < {len(EDGES)}) {{ if ({test}) {{ let out[j] = 1; }} let j = j + 1; }}
+            let out = out + j; let i = i + 1;
+        }}"""
+    shuffled = dict(enumerate(EDGES[::2] + EDGES[1::2], 9000))
+
+    ram = assert_all_modes_agree(jack_program(tmp_path, body), shuffled | {8999: 9000}).ram
+
+    assert 0 < ram[SCREEN:KBD].count(1) < len(EDGES) ** 2
+
+
+@pytest.mark.parametrize(("call", "first"), [("do Main.f(n - 1);", EDGES[5]), ("let v0 = Main.f(n - 1);", 4)])
+def test_many_variables_outlive_a_recursive_call(tmp_path, call, first):
+    names = [f"v{index}" for index in range(12)]
+    reads = "".join(f"let {name} = Memory.peek({9000 + index} + n);" for index, name in enumerate(names))
+    main = f"""class Main {{
+        function void main() {{ do Memory.poke(8000, Main.f(5)); return; }}
+        function int f(int n) {{
+            var int {", ".join(names)};
+            if (n = 0) {{ return 0; }}
+            {reads} {call}
+            do Memory.poke({SCREEN} + n, {" + ".join(names)});
+            return n;
+        }}
+    }}"""
+
+    ram = assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), INPUTS).ram
+
+    assert ram[SCREEN + 5] == signed(first + sum(EDGES[6:17]))
+
+
 def test_arguments_may_change_places_in_a_recursive_call(tmp_path):
     main = """class Main {
         function void main() { do Memory.poke(8000, Main.turn(Memory.peek(9000), 1, 20, 300)); return; }
@@ -224,6 +260,19 @@ def test_unused_low_ram_can_be_a_programs_own(tmp_path):
         do Memory.poke(8000, Memory.peek(200) * Memory.peek(2000));"""
 
     assert assert_all_modes_agree(jack_program(tmp_path, body)).ram[RESULT] == 30
+
+
+def test_unused_low_ram_can_be_reached_by_an_address_known_only_at_run_time(tmp_path):
+    body = """var Array a; var int i, sum;
+        let a = Memory.peek(9000);
+        while (i < 100) { let a[i] = i * i; let i = i + 1; }
+        while (i > 0) { let i = i - 1; let sum = sum + a[i]; }
+        do Memory.poke(8000, sum);"""
+
+    for address in (100, 1900):
+        ram = assert_all_modes_agree(jack_program(tmp_path, body), {9000: address}).ram
+
+        assert ram[RESULT] == signed(sum(i * i for i in range(100)))
 
 
 SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"

@@ -148,7 +148,8 @@ class _Writer:
             self._assign(parameter, value, call.span)
         code: Code = (CALL + label_of(callee),) if callee.link else ("@" + label_of(callee), "0;JMP")
         if call.frame:
-            code = ("@SP", *["M=M+1"] * call.frame, *code, "@SP", *["M=M-1"] * call.frame)
+            back = _moving_stack("-", call.frame, keeps_d=call.target is not None)
+            code = (*_moving_stack("+", call.frame, keeps_d=False), *code, *back)
         self.pieces.append(_Piece(code, call.span, passes=callee.parameters))
         self._receive(call.target, call.span)
 
@@ -158,6 +159,12 @@ class _Writer:
         link = operand(exit.link)
         assert link, "the return address is in a cell, or in the first slot of the frame"
         self.pieces.append(_Piece((*link.into("A"), "0;JMP"), exit.span))
+
+
+def _moving_stack(sign: str, words: int, *, keeps_d: bool) -> Code:
+    by_steps = ("@SP", *[f"M=M{sign}1"] * words)
+    at_once = (f"@{words}", "D=A", "@SP", "M=D+M" if sign == "+" else "M=M-D")
+    return by_steps if keeps_d else min(by_steps, at_once, key=len)
 
 
 def _in_safe_order(moves: dict[str, ir.Expression], held: Held) -> Iterator[tuple[str, ir.Expression]]:
