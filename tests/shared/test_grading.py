@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -122,3 +123,16 @@ def test_watch_runs_again_when_a_file_is_saved(tmp_path):
             assert "Comparison failure at line 3" in process.stdout.readline()
         finally:
             process.kill()
+
+
+def test_a_batch_is_shared_out_after_a_script_that_ran_as_machine_code(tmp_path):
+    counter = "(LOOP)\n@0\nM=M+1\nD=M\n@LOOP\nD;JNE\n@1\nM=M+1\n@LOOP\n0;JMP\n"
+    scripts = {f"{name}.tst": "load Count.asm; repeat 50000000 { ticktock; }" for name in "abc"}
+    write_files(tmp_path, {"Count.asm": counter, **scripts})
+    impatient = (
+        "from n2t_shared.batch import batch; from n2t_cpu_emulator.hack.cli import main;"
+        "batch.ALONE_SECONDS = 0.02; main()"
+    )
+    command = [sys.executable, "-c", impatient, ".", "--jobs", "2"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
+    assert result.stdout.splitlines()[-1] == "3 scripts: 3 ran"

@@ -1,5 +1,6 @@
 """Runs scripts in other processes, so that one that hangs or eats memory costs only its own result."""
 
+import multiprocessing
 import signal
 import sys
 from collections.abc import Iterator, Mapping
@@ -59,7 +60,11 @@ def run_in_workers(
 ) -> Iterator[tuple[int, Outcome]]:
     CONSTS.sleep_unit = 0.01  # the pool polls, and by default adds a quarter of a second to each batch
     sys.stdout.flush()
-    pool = ProcessPool(min(processes, len(jobs)), initializer=_Worker.start, initargs=[jobs, setting])
+    # A fork would lack wasmtime's compiling threads, and wait for them for ever.
+    context = multiprocessing.get_context("spawn" if "wasmtime" in sys.modules else None)
+    pool = ProcessPool(
+        min(processes, len(jobs)), initializer=_Worker.start, initargs=[jobs, setting], context=context
+    )
     try:
         futures: dict[Future[Outcome], int] = {
             pool.schedule(_Worker.run, [index], timeout=timeout): index for index in jobs
