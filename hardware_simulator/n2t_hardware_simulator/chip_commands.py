@@ -10,12 +10,10 @@ from n2t_hardware_simulator.hdl.chip import Chip
 from n2t_hardware_simulator.simulator import HardwareSimulator
 from n2t_shared.diagnostics import Report, SourceError, counted
 from n2t_shared.display import printable
-from n2t_shared.files import building, discard, has_extension, write_whole
+from n2t_shared.files import SOURCE_EXTENSIONS, building, discard, has_extension, write_whole
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import apply_settings, run_options
 from n2t_shared.simulation.simulator import Context
-
-_COURSE_FILES = (".hdl", ".tst", ".cmp", ".hack", ".asm", ".vm", ".jack")
 
 
 def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> None:
@@ -118,7 +116,7 @@ def _making(output: str) -> AbstractContextManager[None]:
 
 
 def _require_own_name(output: str) -> None:
-    if has_extension(output, *_COURSE_FILES):
+    if has_extension(output, *SOURCE_EXTENSIONS):
         raise SourceError(f"the output {output} is named like a source", hint="give it another extension")
 
 

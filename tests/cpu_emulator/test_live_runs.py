@@ -1,10 +1,13 @@
 """The real window on a virtual screen, and the terminal view on a real terminal."""
 
 import os
+import random
 import subprocess
 
+import pygame
 import pytest
 
+from n2t_shared.simulation.window import Window
 from support.tools import environment, write_files
 from support.windows import focus, xdotool
 
@@ -60,6 +63,25 @@ def test_the_window_pauses_speeds_up_and_quits(display, tmp_path):
     assert process.returncode == 0
 
 
+@pytest.mark.parametrize("size", [(1024, 512), (1601, 901), (300, 333), (1, 1)], ids=str)
+def test_drawing_changes_gives_the_same_picture_as_drawing_afresh(size, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    window, rng, screen = Window("X"), random.Random(0), bytearray(16384)
+    surface = pygame.display.set_mode(size)
+    for place in (0, 16383, 64, *rng.sample(range(16384), 20)):
+        screen[place] = screen[place // 2] = rng.randrange(1, 256)
+        window.draw(bytes(screen), "")
+    in_steps = pygame.image.tobytes(surface, "RGB")
+    surface.fill("red")
+    pygame.event.post(pygame.event.Event(pygame.WINDOWEXPOSED))
+    window.events()
+    window.draw(bytes(screen), "")
+    afresh = pygame.image.tobytes(surface, "RGB")
+    window.close()
+    assert in_steps == afresh
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_the_terminal_view_draws_and_takes_keys(tmp_path):
     write_files(tmp_path, {"X.asm": SLOW_KEY_LOG})
@@ -70,3 +92,12 @@ def test_the_terminal_view_draws_and_takes_keys(tmp_path):
     terminal.send("k\x1b[D\x1b")
     terminal.expect(r"RAM\[100\]=75\s+RAM\[101\]=130\s+RAM\[102\]=140")
     terminal.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_the_terminal_view_refuses_an_encoding_with_no_braille(tmp_path):
+    write_files(tmp_path, {"X.asm": SLOW_KEY_LOG})
+    env = environment(TERM="xterm", PYTHONIOENCODING="cp1252")
+    output, status = pexpect.run("CPUEmulator X.asm --terminal", cwd=tmp_path, env=env, withexitstatus=True)
+    assert status == 1
+    assert b"has no characters to draw the screen with" in output

@@ -3,8 +3,9 @@
 import sys
 from shutil import get_terminal_size
 
-from n2t_shared.debugger.devices import BLANK_DOTS, draw_screen
+from n2t_shared.debugger.devices import draw_screen
 from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
+from n2t_shared.simulation.braille import BLANK_DOTS
 
 DOTS_ACROSS, DOTS_DOWN = 2, 4  # in one character
 

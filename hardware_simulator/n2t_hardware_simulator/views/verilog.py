@@ -56,9 +56,8 @@ def verilog(top: Chip, program: Sequence[int]) -> str:
         for part in chip.parts:
             extra[chip] |= extra[part.chip]
         ports = {identifier(pin): _Port("input", width) for pin, width in chip.inputs.items()}
-        ports |= {identifier(pin): _Port("output", width) for pin, width in chip.outputs.items()} | extra[
-            chip
-        ]
+        ports |= {identifier(pin): _Port("output", width) for pin, width in chip.outputs.items()}
+        ports |= extra[chip]
         heading = ",\n".join(f"    {way} wire {sized(name, width)}" for name, (way, width) in ports.items())
         body = builtin_body(chip, program) if chip.is_builtin else _Module(chip, names, extra).body()
         lines += [

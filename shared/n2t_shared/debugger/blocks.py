@@ -8,11 +8,12 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from n2t_shared.debugger.devices import SCREEN_STYLE, can_draw_screen, draw_screen
+from n2t_shared.debugger.devices import draw_screen
 from n2t_shared.debugger.session import SCRIPT, Session
 from n2t_shared.debugger.target import Pane
 from n2t_shared.diagnostics import InputError
 from n2t_shared.display import printable
+from n2t_shared.simulation.braille import SCREEN_STYLE, can_draw_screen
 from n2t_shared.source import Span
 
 TALL = 30  # lines; from here on there is room for more panels

@@ -1,15 +1,12 @@
 """The screen and the keyboard, as the debugger and JackShell offer them at a prompt."""
 
-import sys
 from argparse import ArgumentTypeError
 from collections.abc import Iterable
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import has_extension
+from n2t_shared.simulation.braille import braille, require_braille
 from n2t_shared.simulation.keyboard import Stroke, parse_keys
-
-BLANK_DOTS = "\u2800"
-SCREEN_STYLE = "black on bright_white"
 
 
 def typed_keys(text: str, rate: int) -> list[Stroke]:
@@ -23,16 +20,8 @@ def timed_from(now: int, strokes: Iterable[Stroke]) -> list[Stroke]:
     return [each if each.start is None else each._replace(start=now + each.start) for each in strokes]
 
 
-def can_draw_screen() -> bool:
-    return bool(BLANK_DOTS.encode(sys.stdout.encoding or "utf-8", errors="ignore"))
-
-
 def draw_screen(screen: bytes, columns: int, rows: int) -> str:
-    if not can_draw_screen():
-        claim = f"the output's encoding, {sys.stdout.encoding}, has no characters to draw the screen with"
-        raise SourceError(claim, hint="name a .png file to save it in")
-    from n2t_shared.simulation.terminal import braille
-
+    require_braille("name a .png file to save it in")
     return braille(screen, columns, rows)
 
 

@@ -2,7 +2,7 @@
 
 from shutil import get_terminal_size
 
-from n2t_shared.debugger.devices import SCREEN_STYLE, draw_screen, save_screen
+from n2t_shared.debugger.devices import draw_screen, save_screen
 from n2t_shared.debugger.expressions import parse_count
 from n2t_shared.debugger.points import source_line
 from n2t_shared.debugger.session import SCRIPT, Session
@@ -10,6 +10,7 @@ from n2t_shared.debugger.target import Pane, short_place
 from n2t_shared.debugger.variables import displayed
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.script.columns import row
+from n2t_shared.simulation.braille import SCREEN_STYLE
 from n2t_shared.source import Span
 
 LISTED_LINES = 5  # on each side

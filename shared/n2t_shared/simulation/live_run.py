@@ -134,7 +134,6 @@ class LiveRun:
             return
         self.status = self.simulator.advance(cycles, stop_at_key_read=True)
         if self.status == "key read":
-            self.simulator.advance(
-                1
-            )  # the read itself, which the end of the frame must not part from its key
+            # The read itself, which the end of the frame must not part from its key.
+            self.simulator.advance(1)
             self.unread_since = None

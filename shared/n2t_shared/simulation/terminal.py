@@ -4,7 +4,6 @@ import sys
 import time
 from contextlib import ExitStack
 
-import pygame
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
 from rich.console import Console
@@ -13,21 +12,20 @@ from rich.text import Text
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.display import printable
-from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
+from n2t_shared.simulation.braille import SCREEN_STYLE, braille, require_braille
 from n2t_shared.simulation.keyboard import KEY_CODES
 from n2t_shared.simulation.live_run import CONTROLS, CONTROLS_HELP, Event
-from n2t_shared.simulation.picture import picture
 
 DRAW_SECONDS = 1 / 20  # more would flood a remote link
 HOLD_SECONDS = 0.12  # a terminal tells of presses and repeats, never of releases
 _KEY_NAMES = {"c-m": "newline", "c-j": "newline", "c-h": "backspace"}
-_BRAILLE_DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row and column
 
 
 class Terminal:
     def __init__(self, title: str) -> None:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SourceError("--terminal needs a terminal, not a pipe or a file")
+        require_braille("use a UTF-8 locale, or --headless with --screenshot F.png")
         self.title = printable(title)
         self.input = create_input()
         self.console = Console()
@@ -65,28 +63,8 @@ class Terminal:
         if (screen, status, size) != self.shown:
             self.shown = screen, status, size
             caption = f"{self.title}{status and f' [{status}]'} - {CONTROLS_HELP}"
-            drawing = (braille(screen, columns, rows - 1), "black on bright_white")
+            drawing = (braille(screen, columns, rows - 1), SCREEN_STYLE)
             self.live.update(Text.assemble(drawing, "\n", caption, no_wrap=True), refresh=True)
 
     def close(self) -> None:
         self.stack.close()
-
-
-def braille(screen: bytes, columns: int, rows: int) -> str:
-    """The screen in characters of 2 by 4 dots, shrunk to fit."""
-    columns = max(1, min(SCREEN_WIDTH // 2, columns, 4 * rows))
-    rows = -(-columns * SCREEN_HEIGHT // SCREEN_WIDTH // 2)
-    full = pygame.Surface((SCREEN_WIDTH, SCREEN_HEIGHT), depth=32)
-    full.blit(picture(screen))
-    small = pygame.transform.smoothscale(full, (2 * columns, 4 * rows))
-    # A dot is set if a third of its area is black, which keeps thin lines.
-    dark = pygame.image.tobytes(small, "RGB")[::3].translate(bytes(level < 172 for level in range(256)))
-    lines = []
-    for row in range(rows):
-        cells = 0  # a byte for each character of the line
-        for y, dots in enumerate(_BRAILLE_DOTS):
-            start = (4 * row + y) * 2 * columns
-            for x, dot in enumerate(dots):
-                cells += dot * int.from_bytes(dark[start + x : start + 2 * columns : 2])
-        lines.append("".join(chr(0x2800 + cell) for cell in cells.to_bytes(columns)))
-    return "\n".join(lines)

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from itertools import groupby
 
 import pygame
 
@@ -12,6 +14,7 @@ from n2t_shared.simulation.picture import picture
 from n2t_shared.simulation.plain_run import may_have_display
 
 BORDER = (64, 64, 64)
+ROW_BYTES = SCREEN_WIDTH // 8
 
 
 def open_window(title: str) -> "Window | None":
@@ -67,21 +70,44 @@ class Window:
         surface = pygame.display.get_surface()
         if screen == self.shown or surface is None:
             return
-        self.shown = screen
         room = surface.get_rect()
         scale = min(room.width / SCREEN_WIDTH, room.height / SCREEN_HEIGHT)
-        scaled = pygame.transform.scale_by(
-            picture(screen).convert(surface), int(scale) or scale
-        )  # whole pixels
-        surface.fill(BORDER)
-        surface.blit(scaled, scaled.get_rect(center=room.center))
-        pygame.display.flip()
+        scale = int(scale) or scale  # whole pixels, if there is room
+        area = pygame.Rect(0, 0, SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale)
+        area.center = room.center
+        whole = picture(screen).convert(surface)
+        if self.shown is None or scale < 1:
+            surface.fill(BORDER)
+            _draw_scaled(whole, surface, area)
+            pygame.display.flip()
+        else:  # on a dense screen, sending the whole window takes most of a frame
+            bands = []
+            for first, count in _changed_rows(self.shown, screen):
+                bands.append(pygame.Rect(area.left, area.top + first * scale, area.width, count * scale))
+                _draw_scaled(whole.subsurface(0, first, SCREEN_WIDTH, count), surface, bands[-1])
+            pygame.display.update(bands)
+        self.shown = screen
 
     def close(self) -> None:
         pygame.display.quit()
 
     def _key_down(self) -> int:
         return next(reversed(self.held.values()), 0)
+
+
+def _draw_scaled(source: pygame.Surface, target: pygame.Surface, area: pygame.Rect) -> None:
+    pygame.transform.scale(source, area.size, target.subsurface(area))
+
+
+def _changed_rows(old: bytes, new: bytes) -> Iterator[tuple[int, int]]:
+    """The first row of each run that differs, and how many it has."""
+    rows = (slice(start, start + ROW_BYTES) for start in range(0, len(new), ROW_BYTES))
+    first = 0
+    for differs, run in groupby(old[row] != new[row] for row in rows):
+        count = len(list(run))
+        if differs:
+            yield first, count
+        first += count
 
 
 def _hack_code(name: str, character: str) -> int:
