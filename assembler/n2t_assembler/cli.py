@@ -39,7 +39,7 @@ def main() -> int:
         if not 0 <= arguments.origin < ROM_SIZE:
             parser.error(f"--origin takes an address from 0 to {ROM_SIZE - 1}")
         extension, translate = (".hack", _disassemble) if arguments.disassemble else (".asm", _assemble)
-        paths = [found for path in arguments.paths for found in find_inputs(_completed(path), extension)]
+        paths = [found for path in arguments.paths for found in _inputs(path, extension)]
         if len(paths) > 1 and (arguments.output or arguments.disassemble or arguments.symbols_out):
             parser.error("--symbols-out, -o and --disassemble take one input file")
         for path in paths:
@@ -55,9 +55,10 @@ def main() -> int:
     return run_or_serve(parser, command)
 
 
-def _completed(path: str) -> str:
+def _inputs(path: str, extension: str) -> list[str]:
     """The official tool takes `Max` for `Max.asm`."""
-    return f"{path}.asm" if not os.path.isfile(path) and os.path.isfile(f"{path}.asm") else path
+    is_stem = not os.path.isfile(path) and os.path.isfile(path + extension)
+    return find_inputs(path + extension if is_stem else path, extension)
 
 
 def _assemble(path: str, arguments: Namespace, report: Report) -> None:

@@ -158,6 +158,6 @@ def _comp_hint(comp: str, alone: bool) -> str:
         return "one of the two operands must be D"
     if number := re.fullmatch(r"(?:[ADM][-+&|])?-?([0-9]+)", comp):
         return f"the only constants are 0, 1 and -1; load another with @{number[1]} and use A"
-    if alone:
+    if alone or "#" in comp:
         return "a line is @value, (LABEL) or dest=comp;jump, and a comment starts with //"
     return "it takes D, A or M, with at most one of + - & | ! ; load a symbol with @ first"

@@ -69,6 +69,7 @@ def test_other_spellings_mean_the_same(text, plain):
         ("d=M", "1:1", "write 'D'"),
         ("D=A+M", "1:3", "must be D"),
         ("D=D+5", "1:3", "@5"),
+        ("D=A # why", "1:3", "a comment starts with //"),
         ("JMP", "1:1", "0;JMP"),
         ("D;JGR", "1:3", "did you mean"),
         ("@a#b", "1:3", "cannot be part"),
@@ -129,6 +130,12 @@ def test_project_6_is_matched_line_for_line(source, tmp_path):
     [expected] = OFFICIAL.glob(f"expected/06/*/{source.stem}.hack")
     assert run("Assembler", source, "-o", tmp_path / "out.hack").stderr == ""
     assert (tmp_path / "out.hack").read_text() == expected.read_text()
+
+
+def test_a_name_without_its_extension_is_completed_for_either_direction(tmp_path):
+    write_files(tmp_path, {"X.asm": "@5"})
+    run("Assembler", "X", cwd=tmp_path)
+    assert run("Assembler", "--disassemble", "X", cwd=tmp_path).stdout.split() == ["@5"]
 
 
 def test_one_bad_file_leaves_no_stale_output_and_spares_the_others(tmp_path):
