@@ -275,6 +275,16 @@ def test_unused_low_ram_can_be_reached_by_an_address_known_only_at_run_time(tmp_
         assert ram[RESULT] == signed(sum(i * i for i in range(100)))
 
 
+@pytest.mark.parametrize("address", [200, 2000, 9000])
+def test_a_word_that_points_to_itself_is_read_again_after_a_store_through_it(tmp_path, address):
+    peek = f"Memory.peek({address})"
+    body = f"do Memory.poke({peek}, Memory.peek({peek}) + 1); do Memory.poke(8000, Memory.peek({peek}));"
+
+    ram = assert_all_modes_agree(jack_program(tmp_path, body), {address: address, address + 1: 7}).ram
+
+    assert ram[RESULT] == 7
+
+
 SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"
 
 

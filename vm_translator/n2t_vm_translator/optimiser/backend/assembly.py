@@ -7,7 +7,7 @@ from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
 from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections
-from n2t_vm_translator.optimiser.backend.expressions import SCRATCH
+from n2t_vm_translator.optimiser.backend.expressions import SCRATCH, at
 from n2t_vm_translator.optimiser.backend.peephole import peephole
 from n2t_vm_translator.optimiser.backend.procedures import procedure_lines
 
@@ -22,14 +22,19 @@ def instructions(procedures: ir.Procedures, first_free: int) -> tuple[Sections, 
             return line._replace(text=scratch.setdefault(line.text, f"@{first_free + len(scratch)}"))
         return line
 
-    sections = {
-        name: peephole([*map(placed, procedure_lines(procedure, graph))])
-        for name, procedure in procedures.items()
-    }
+    sections = {}
+    for name, procedure in procedures.items():
+        lines = [*map(placed, procedure_lines(procedure, graph))]
+        sections[name] = peephole(lines, {*_cells_read(procedure), *scratch.values()})
     stack = first_free + len(scratch)
     if any(map(graph.is_recursive, procedures)):
         sections[ir.START][:0] = map(Line, (f"@{stack}", "D=A", "@SP", "M=D"))
     return sections, stack
+
+
+def _cells_read(procedure: ir.Procedure) -> set[str]:
+    operands = (each for block in procedure.blocks.values() for item in block.items for each in item.operands)
+    return {at(name) for operand in operands for name in ir.variables(operand) - {ir.MEMORY}}
 
 
 def as_listing(sections: Sections) -> Listing:

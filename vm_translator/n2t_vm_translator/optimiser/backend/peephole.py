@@ -1,6 +1,5 @@
 """The last look at neighbouring instructions: A is not loaded with what it holds, or nearly holds."""
 
-from n2t_shared.hack import HEAP
 from n2t_vm_translator.optimiser.backend.code import CALL, Line, dest_of, needs_d
 
 STEPS = {"A=A+1": 1, "A=A-1": -1}
@@ -8,7 +7,8 @@ POINTS = {"A=M": 0, "A=M+1": 1, "A=M-1": -1}
 COPIES = {"M": ("A=M", "D=M"), "D": ("A=D", "M=D"), "MD": ("A=M", "A=D")}  # of what a dest has just received
 
 
-def peephole(lines: list[Line]) -> list[Line]:
+def peephole(lines: list[Line], cells: set[str]) -> list[Line]:
+    """`cells` are the A-instructions of variables: no store through a pointer changes one."""
     used = {line.text[1:] for line in lines if line.text[0] == "@"}
     lines = [lines[0], *(line for line in lines[1:] if line.text[0] != "(" or line.text[1:-1] in used)]
     d_is_needed = needs_d([line.text for line in lines])
@@ -26,18 +26,13 @@ def peephole(lines: list[Line]) -> list[Line]:
             else:
                 kept += lines[index - (text != constant) : index + length]
             constant = None if length else text
-            pointer = (text, offset) if length and _is_cell(text) else None
+            pointer = (text, offset) if length and text in cells else None
             index += length
             continue
         if text[0] == "(" or text.startswith(CALL) or "A" in dest_of(text):
             constant = pointer = None
         kept.append(line)
     return _merged(kept)
-
-
-def _is_cell(text: str) -> bool:
-    """No store through a pointer changes a cell."""
-    return text[1:].isdigit() and int(text[1:]) < HEAP
 
 
 def _pointing(lines: list[Line], start: int, d_is_needed: list[bool]) -> tuple[int, int]:
