@@ -10,7 +10,7 @@ from n2t_cpu_emulator.engine.dispatcher import Tuning
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.diagnostics import InputError
 from n2t_shared.rom import Rom
-from support.emulators import emulator, every_tier, get, put, ram
+from support.emulators import INLINED, emulator, every_tier, get, inline, put, ram
 from support.interpreters import Fault, HackInterpreter
 from support.tools import OFFICIAL, needs_course
 
@@ -185,7 +185,7 @@ def test_a_long_run_reaches_machine_code_by_itself():
 
 
 @needs_course
-@pytest.mark.parametrize("tuning", [Tuning(native=False), Tuning(native=True)], ids=["python", "native"])
+@pytest.mark.parametrize("tuning", [Tuning(native=False), INLINED], ids=["python", "inlined"])
 def test_the_courses_pong(tuning):
     words = [int(line, 2) for line in (OFFICIAL / "expected/06/pong/Pong.hack").read_text().split()]
     machine, model = pair(words, tuning)
@@ -204,3 +204,20 @@ def test_a_guard_may_fail_after_its_trace_is_forgotten():
     for _ in range(10):
         engine._guard_failed(guard)
     advance_both(machine, model, 5000)
+
+
+@every_tier
+def test_jumps_too_tangled_to_nest(tuning):
+    rng, count = random.Random(0), 300
+    stir = code("@16 D=M M=D+M M=D+M M=D+M M=D+M MD=M+1")
+    length = len(stir) + 4
+    words = []
+    for _ in range(count):
+        words += [*stir, rng.randrange(count) * length, *code("D;JLT")]
+        words += [rng.randrange(count) * length, *code("0;JMP")]
+    machine, model = pair(words, tuning._replace(native=False) if tuning.native else tuning)
+    advance_both(machine, model, 60_000)
+    machine.engine.tuning = tuning
+    if tuning is INLINED:
+        inline(machine.engine)
+    advance_both(machine, model, 40_001)

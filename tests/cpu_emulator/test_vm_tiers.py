@@ -5,9 +5,8 @@ import random
 
 import pytest
 
-from n2t_cpu_emulator.engine.dispatcher import Tuning
 from n2t_cpu_emulator.vm.emulator import VMEmulator
-from support.emulators import emulator, every_tier, ram
+from support.emulators import INLINED, emulator, every_tier, ram
 from support.interpreters import BINARY, VMInterpreter, signed
 from support.tools import ROOT, run, write_files
 
@@ -93,8 +92,6 @@ def check(folder, tuning, step_counts):
         model.run(steps)
         assert machine.engine.pc == model.pc
         assert ram(machine) == model.ram
-        if machine.time > sum(step_counts) // 2 and not machine.engine.tracer.is_bold:
-            machine.engine.rebuild_boldly()
     assert machine.time == sum(step_counts)
 
 
@@ -112,7 +109,7 @@ def test_random_programs(seed, tuning, tmp_path):
 def test_real_programs_with_the_os(program, tmp_path):
     run("JackCompiler", program, "-o", tmp_path)
     run("JackOS", tmp_path)
-    check(tmp_path, Tuning(native=True), [1234, 100_001, 7, 50_000])
+    check(tmp_path, INLINED, [1234, 100_001, 7, 50_000])
 
 
 @every_tier

@@ -26,21 +26,12 @@ class Cells(Generic[Fact]):
     def put(self, address: Value, low: int, high: int, fact: Fact) -> None:
         self.by_base.setdefault(address[0], {})[address[1]] = (fact, low, high)
 
-    def forget(self, address: Value, low: int, high: int) -> None:
+    def forget(self, address: Value, low: int, high: int, unless: Fact | None = None) -> None:
         """Drop the facts of every cell that this address may be."""
         for base, cells in self.by_base.items():
             if base == address[0]:
                 cells.pop(address[1], None)
             elif cells:
                 for offset in [at for at, (_, first, last) in cells.items() if first <= high and low <= last]:
-                    del cells[offset]
-
-    def common(self, other: "Cells[Fact]") -> "Cells[Fact]":
-        """The facts of the cells that both know, with a range that holds for either."""
-        both: Cells[Fact] = Cells()
-        for base, cells in self.by_base.items():
-            others = other.by_base.get(base, {})
-            for offset in cells.keys() & others.keys():
-                (fact, low, high), (_, first, last) = cells[offset], others[offset]
-                both.put((base, offset), min(low, first), max(high, last), fact)
-        return both
+                    if cells[offset][0] != unless:
+                        del cells[offset]

@@ -1,17 +1,24 @@
 """Runs each stretch of a program on the fastest tier that has it: steps, Python traces or machine code."""
 
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from n2t_cpu_emulator.engine.frames import frame_in
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.native_tier import NativeTier
 from n2t_cpu_emulator.engine.path import KEY_WATCH, LOWEST_ADDRESSES
+from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.steps import Steps
-from n2t_cpu_emulator.engine.tracer import Frame, Profile, Trace, Tracer, frame_in
+from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 
+if TYPE_CHECKING:
+    from n2t_cpu_emulator.engine.inliner import Inliner
+
+SAMPLE_LENGTH, SAMPLE_COUNT = 300, 120  # steps in a stretch, and stretches
+SAMPLE_PAUSE = 0.0015  # seconds of machine code between them
 PYTHON_SLICE = 50_000  # cycles between looks at whether machine code is due
 LEAST_LEARNING_REQUEST = 4  # cycles: a script that looks after every one could never run a trace
 TOLERATED_FAILURES = 4  # of one guard
@@ -46,22 +53,22 @@ class Dispatcher:
         self.memory = memoryview(bytearray(2 * program.cell_count)).cast("H")  # machine code replaces it
         self.pc = 0
         self.time = 0
-        self.native = NativeTier()
+        self.in_background = False  # whether a pause to compile would be seen
         self.use(program)
 
     def use(self, program: InstructionSet[Any]) -> None:
         """Go on with another program, or one that has changed: nothing compiled so far holds."""
         self.program = program
         self.steps = Steps(self.program)
-        self.profile = Profile()
-        self.traces: dict[int, Trace] = {}
+        self.traces: dict[int, Trace] = {}  # by label
         self.functions: dict[int, Compiled] = {}  # the traces that run as Python
-        self.tracer = Tracer(self.program, self.profile, self.traces)
+        self.tracer = Tracer(self.program, self.traces)
+        self.inliner: Inliner | None = None
+        self.sample, self.sample_count = Sample(), 0
         self.heat: dict[int, int] = {}
         self.jump_heats: dict[int, int] = {}  # by the jump's pc
         self.covered: set[int] = set()
-        in_background, self.native = self.native.in_background, NativeTier()
-        self.native.in_background = in_background
+        self.native = NativeTier(program.registers, self.traces)
 
     def forget(self, pcs: set[int]) -> None:
         """The instructions at these places have changed. What was compiled from others still holds."""
@@ -73,7 +80,7 @@ class Dispatcher:
         for pc in pcs:
             for table in (self.steps, self.heat, self.jump_heats):
                 table.pop(pc, None)
-            self.profile.visits[pc] = self.profile.jumps[pc] = self.memory[LOWEST_ADDRESSES + pc] = 0
+            self.memory[LOWEST_ADDRESSES + pc] = 0
 
     def state(self) -> tuple[int, bytes]:
         return self.pc, self.memory[:KEY_WATCH].tobytes()
@@ -99,27 +106,52 @@ class Dispatcher:
         start, end = self.time, self.time + cycles
         while self.time < end:
             trace = self.traces.get(self.pc)
-            if trace is None or end - self.time < trace.routine.reserve:
+            if self.native.run_seconds > self.native.next_sample and not self.in_background:
+                self._take_sample(end)
+            elif trace is None or end - self.time < trace.routine.reserve:
                 if trace and not exactly and self.time > start:
                     return
                 self._step_on(end - self.time, learn=trace is None and cycles >= LEAST_LEARNING_REQUEST)
-            elif self.native.compiled.get(self.pc) is trace:
-                self._returned(*self.native.run(self.pc, end - self.time), end, CROSSING_HEAT)
+            elif self.pc in self.native.entries:
+                outcome, fuel = self.native.run(self.pc, end - self.time)
+                self._returned(outcome, fuel, end, CROSSING_HEAT)
+                if outcome // REASON == OUT_OF_FUEL and (exactly or self.time == start):
+                    self._step_on(fuel, learn=False)
+                elif outcome // REASON == OUT_OF_FUEL:
+                    end = self.time
             else:
                 self._run_python(trace, min(end, self.time + PYTHON_SLICE))
             at_once = self.tuning.native
-            if not self.tracer.is_bold and self.native.has_run_long():
-                self.rebuild_boldly()
-                at_once = True
-            if at_once is not False and self.native.update(self.memory, at_once=bool(at_once)):
+            if at_once is not False and self.native.update(self.memory, bool(at_once), self.in_background):
                 assert self.native.code
                 self.memory = self.native.code.memory
                 self.functions.clear()
 
-    def rebuild_boldly(self) -> None:
-        self.tracer.become_bold()
-        for entry, trace in self.traces.items():
-            self.covered |= self._trace(entry, trace.frame).covers
+    def _take_sample(self, end: int) -> None:
+        self.native.next_sample = self.native.run_seconds + SAMPLE_PAUSE
+        self.step_for_sample(min(end, self.time + SAMPLE_LENGTH))
+        self.sample_count += 1
+        if self.sample_count == SAMPLE_COUNT:
+            self.inline()
+
+    def step_for_sample(self, end: int) -> None:
+        while self.time < end:
+            pc = self.pc
+            self.step()
+            self.sample.note(pc, self.pc)
+
+    def inline(self) -> None:
+        from n2t_cpu_emulator.engine.inliner import Inliner
+
+        for label in [label for label in self.traces if label >= REASON]:
+            del self.traces[label]
+        self.inliner = Inliner(self.tracer, self.sample)
+        self.sample, self.sample_count = Sample(), 0
+        for trace in self.inliner.traces(self.traces, self.memory):
+            self.traces[trace.routine.label] = trace
+            self.covered |= trace.covers
+        self.functions.clear()
+        self.native.improve(len(self.memory))
 
     def _run_python(self, trace: Trace, end: int) -> None:
         functions, memory, pc, fuel = self.functions, self.memory, self.pc, end - self.time
@@ -149,7 +181,8 @@ class Dispatcher:
             while self.time < end:
                 self.step()
             return
-        traces, visits, jumps, covered = self.traces, self.profile.visits, self.profile.jumps, self.covered
+        traces, covered, profile = self.traces, self.covered, self.tracer.profile
+        visits, jumps = profile.visits, profile.jumps
         heats, began, hot = self.jump_heats, perf_counter(), False
         while fuel and pc not in traces and not hot:
             function, operand = steps[pc]
@@ -181,21 +214,24 @@ class Dispatcher:
     def _warm(self, pc: int, heat: int) -> None:
         self.heat[pc] = heat = self.heat.get(pc, 0) + heat
         if heat >= self.tuning.hot and pc not in self.traces:
-            covers = self._trace(pc, frame_in(self.memory)).covers
+            covers = self._add(Growth(self.tracer, pc, frame_in(self.memory), self.memory).trace())
             for cooled in covers.intersection(self.heat) - self.covered:
                 del self.heat[cooled]
             self.covered |= covers
 
-    def _trace(self, entry: int, frame: Frame | None) -> Trace:
-        self.traces[entry] = trace = self.tracer.trace(entry, frame, self.memory)
-        self.functions.pop(entry, None)
-        self.native.offer(entry, trace)
-        return trace
+    def _add(self, trace: Trace) -> set[int]:
+        self.native.offer(trace)
+        self.traces[trace.routine.label] = trace
+        self.functions.pop(trace.routine.label, None)
+        return trace.covers
 
     def _guard_failed(self, guard: Guard) -> None:
-        """Once a guard has failed often, build its trace again with less hope."""
+        """Once a guard has failed often, build the traces of its entry again with less hope."""
         guard.failures += 1
-        # Machine code may still hold an older trace of an entry that has since been forgotten.
-        if guard.failures == TOLERATED_FAILURES and guard.entry in self.traces:
+        if guard.failures == TOLERATED_FAILURES:
             self.tracer.hopes.lower(guard)
-            self._trace(guard.entry, self.traces[guard.entry].frame)
+            for trace in [trace for trace in self.traces.values() if trace.routine.entry == guard.entry]:
+                if self.inliner and trace.is_hot:
+                    self._add(self.inliner.again(trace, self.memory))
+                else:
+                    self._add(Growth(self.tracer, guard.entry, trace.frame, self.memory).trace())

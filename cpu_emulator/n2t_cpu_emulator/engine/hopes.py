@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from n2t_cpu_emulator.engine.path import CARRIED, LOWEST_ADDRESSES, STEP, Ladder, Path
+from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, STEP, Ladder, Path
 from n2t_shared.codegen.arithmetic import ANY_WORD, constant, plus
 from n2t_shared.codegen.ir import FALSE, LEAST_OFFSET, REASON, Bail, If, Statement, Value
 from n2t_shared.hack import WORD_MASK
@@ -68,11 +68,7 @@ class HopefulPath(Path):
         self.guards: dict[int, Guard] = {}  # by node
         self.likelihood = 1.0
         self.in_stub = False
-        for cell in CARRIED:
-            self.known.put((0, cell), cell, cell, (self.new_node(), 0))
-
-    def carried(self) -> tuple[Value, ...]:
-        return tuple(map(self.cell, CARRIED))
+        self.calls: tuple[int, ...] = ()  # where those that it is thought to be in return to
 
     def fork(self, condition: Value) -> Self:
         taken = super().fork(condition)

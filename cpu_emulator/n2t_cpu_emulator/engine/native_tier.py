@@ -3,8 +3,8 @@
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from n2t_cpu_emulator.engine.path import CARRIED
 from n2t_cpu_emulator.engine.tracer import Trace
+from n2t_shared.codegen.ir import Routine
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -18,74 +18,98 @@ LOADING_COST = 0.03
 MODULE_COST = 0.003
 STATEMENT_COST = 20e-6
 CROSSING_COST = 20e-6
-RELINK_PATIENCE = 3  # modules are joined into one after running for so many times the cost of that
-REBUILD_PATIENCE = 8
+JOIN_PATIENCE = 2  # modules are first joined into one after running for so many times the cost of that
+INLINING_PATIENCE = 8  # likewise for inlining, which is also done again at so many times the age
+LEAST_INLINING_AGE = 0.4
+LARGEST_GROUP = 22_000  # statements
+
+Traces = dict[int, Trace]  # by label
 
 
 class NativeTier:
-    def __init__(self) -> None:
+    def __init__(self, registers: frozenset[int], traces: Traces) -> None:
+        self.registers = registers
+        self.traces = traces
         self.code: NativeCode | None = None
-        self.compiled: dict[int, Trace] = {}
-        self.traces: dict[int, Trace] = {}
-        self.in_background = False
+        self.compiled: Traces = {}
+        self.entries: set[int] = set()  # where no trace waits to take the place of machine code
         self.lost_seconds = 0.0  # spent outside machine code since the last module
         self.apart_seconds = 0.0  # spent in machine code that is in several modules
         self.run_seconds = self.compile_seconds = 0.0
+        self.next_sample = LEAST_INLINING_AGE  # in run_seconds
         self.module_count = 0
-        self._job: tuple[Future[Module], dict[int, Trace], bool] | None = None
+        self.join_patience = JOIN_PATIENCE
+        self._job: tuple[Future[Module], Traces, bool] | None = None
         self._weigh()
 
-    def offer(self, entry: int, trace: Trace) -> None:
-        self.traces[entry] = trace
-        self._weigh()
+    def offer(self, trace: Trace) -> None:
+        label = trace.routine.label
+        self.entries.discard(label)
+        self.waiting[label] = trace
+        self.waiting_cost += STATEMENT_COST * trace.size
+        if label not in self.traces:
+            self.whole_cost += STATEMENT_COST * trace.size
+        # Code jumps straight to the other code of its module, so none can be replaced alone.
+        self.must_be_whole |= label in self.compiled
 
     def forget(self, pcs: set[int]) -> None:
-        """Routines jump straight into each other, so one that is out of date takes all the code with it."""
+        """A routine that is out of date takes all the code with it."""
         if self._job and _reach(self._job[1], pcs):
             self._job = None
         if _reach(self.compiled, pcs):
             self.code, self.compiled, self._job, self.apart_seconds = None, {}, None, 0.0
-        self.traces = {at: trace for at, trace in self.traces.items() if trace.covers.isdisjoint(pcs)}
         self._weigh()
 
     def _weigh(self) -> None:
         self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
+        self.entries = self.traces.keys() - self.waiting.keys()
         self.whole_cost = _cost(self.traces) + (0 if self.code else LOADING_COST)
-        # Code is linked directly to the other code of its module, so none can be replaced alone.
+        self.waiting_cost = _cost(self.waiting)
         self.must_be_whole = not self.code or not self.waiting.keys().isdisjoint(self.compiled)
-        self.next_cost = self.whole_cost if self.must_be_whole else _cost(self.waiting)
 
-    def update(self, memory: memoryview, at_once: bool) -> bool:
+    def improve(self, cell_count: int) -> None:
+        """There are better traces. The present code runs on while they are compiled."""
+        self.next_sample = INLINING_PATIENCE * max(self.run_seconds, self.whole_cost)
+        self._start_job(dict(self.traces), True, cell_count)
+
+    def update(self, memory: memoryview, at_once: bool, in_background: bool) -> bool:
         """Compile if that is due. True if there is new code, which may have a new memory."""
         if self._job:
             job, chosen, whole = self._job
-            if not job.done():
+            if not job.done() and not at_once:
                 return False
             self._job = None
             return self._install(job.result(), chosen, whole, memory)
-        should_join = self.apart_seconds > RELINK_PATIENCE * self.whole_cost
-        if not should_join and not (self.waiting and (at_once or self.lost_seconds > self.next_cost)):
+        if self.apart_seconds > self.join_patience * self.whole_cost:
+            self.join_patience *= 2
+            self._start_job(dict(self.traces), True, len(memory))
             return False
-        whole = should_join or self.must_be_whole
+        whole = self.must_be_whole
+        cost = self.whole_cost if whole else self.waiting_cost
+        if not self.waiting or not (at_once or self.lost_seconds > cost):
+            return False
         chosen = dict(self.traces if whole else self.waiting)
-        if not self.in_background:
+        if not in_background:
             return self._install(self._compile(chosen, whole, len(memory)), chosen, whole, memory)
+        self._start_job(chosen, whole, len(memory))
+        return False
+
+    def _start_job(self, traces: Traces, whole: bool, cell_count: int) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(1)
-        self._job = pool.submit(self._compile, chosen, whole, len(memory)), chosen, whole
+        self._job = pool.submit(self._compile, traces, whole, cell_count), traces, whole
         pool.shutdown(wait=False)
-        return False
 
-    def _compile(self, traces: dict[int, Trace], whole: bool, cell_count: int) -> "Module":
+    def _compile(self, traces: Traces, whole: bool, cell_count: int) -> "Module":
         began = perf_counter()
         from n2t_shared.codegen.native import compile_module
 
-        module = compile_module([trace.routine for trace in traces.values()], cell_count, whole, CARRIED)
+        module = compile_module(_groups(traces), cell_count, whole, self.registers)
         self.compile_seconds += perf_counter() - began
         return module
 
-    def _install(self, module: "Module", traces: dict[int, Trace], whole: bool, memory: memoryview) -> bool:
+    def _install(self, module: "Module", traces: Traces, whole: bool, memory: memoryview) -> bool:
         from n2t_shared.codegen.native import NativeCode
 
         if self.code and not whole:
@@ -109,14 +133,23 @@ class NativeTier:
         self.apart_seconds += seconds if self.module_count > 1 else 0
         return result
 
-    def has_run_long(self) -> bool:
-        """Whether building every trace again would be a small part of the run, and not be seen."""
-        return self.run_seconds > max(1, REBUILD_PATIENCE * self.whole_cost) and not self.in_background
+
+def _groups(traces: Traces) -> list[list[Routine]]:
+    """A jump between groups is slow, but a huge group takes too much time and memory to compile."""
+    groups: list[list[Routine]] = []
+    room = 0
+    for trace in sorted(traces.values(), key=lambda trace: (not trace.is_hot, trace.routine.entry)):
+        if room <= 0:
+            groups.append([])
+            room = LARGEST_GROUP
+        groups[-1].append(trace.routine)
+        room -= trace.size
+    return groups
 
 
-def _reach(traces: dict[int, Trace], pcs: set[int]) -> bool:
+def _reach(traces: Traces, pcs: set[int]) -> bool:
     return not all(trace.covers.isdisjoint(pcs) for trace in traces.values())
 
 
-def _cost(traces: dict[int, Trace]) -> float:
+def _cost(traces: Traces) -> float:
     return MODULE_COST + STATEMENT_COST * sum(trace.size for trace in traces.values())

@@ -3,13 +3,12 @@
 from n2t_cpu_emulator.engine.builder import Builder
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, OUT_OF_FUEL, REASON, Bail, Value
-from n2t_shared.hack import HEAP, KBD, SP, STACK, STATIC
+from n2t_shared.hack import HEAP, KBD, STACK, STATIC
 
 # The memory: RAM, then the cells below, which no program can address.
 A_REGISTER, D_REGISTER, KEY_WATCH = range(KBD + 1, KBD + 4)
 LOWEST_ADDRESSES = KEY_WATCH + 1  # by pc, the complement of the lowest address that a step has used there
 CELL_COUNT = LOWEST_ADDRESSES + REASON
-CARRIED = (SP, D_REGISTER)  # from trace to trace
 
 # Why code returns early. A step gives a trap's own number; a trace only asks for the step to be tried.
 STEP, END_OF_PROGRAM, KEY_READ, WATCH, FIRST_FAULT = range(OUT_OF_FUEL + 1, OUT_OF_FUEL + 6)

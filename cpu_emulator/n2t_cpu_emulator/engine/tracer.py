@@ -1,23 +1,19 @@
 """Grows a trace: the tree of likely paths from one entry, lowered as one routine."""
 
-from collections import defaultdict
 from collections.abc import Container
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath, Hopes
+from n2t_cpu_emulator.engine.frames import Assumption, Frame, ensure, frame_on
+from n2t_cpu_emulator.engine.hopes import HopefulPath, Hopes
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, InstructionSet
-from n2t_cpu_emulator.engine.path import CARRIED, DeadEnd
+from n2t_cpu_emulator.engine.path import DeadEnd
+from n2t_cpu_emulator.engine.profile import Profile
 from n2t_cpu_emulator.engine.prune import prune
-from n2t_shared.codegen.arithmetic import plus
-from n2t_shared.codegen.ir import FALSE, Bail, Goto, Repeat, Routine, Statement, Value
-from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
+from n2t_shared.codegen.ir import FALSE, Goto, Repeat, Routine, Value
 
-LARGEST_FRAME = 200
 LEAST_LIKELIHOOD = 0.02
 MOST_FORKS = 40  # Python allows 100 levels of indentation
-
-Frame = tuple[int, int]  # LCL - SP and ARG - SP, which at one place in compiled code hardly ever change
 
 
 class Trace(NamedTuple):
@@ -25,48 +21,23 @@ class Trace(NamedTuple):
     frame: Frame | None
     covers: set[int]
     size: int  # statements: a measure of the work of compiling it
-
-
-class Profile:
-    """What stepping has seen, by pc."""
-
-    def __init__(self) -> None:
-        self.visits: defaultdict[int, int] = defaultdict(int)
-        self.jumps: defaultdict[int, int] = defaultdict(int)
-
-
-def frame_in(memory: memoryview) -> Frame | None:
-    sp, local, argument = memory[SP], memory[LCL], memory[ARG]
-    in_a_call = STACK <= argument <= local <= sp < min(HEAP, argument + LARGEST_FRAME)
-    return (local - sp, argument - sp) if in_a_call else None
+    is_hot: bool = False  # made by the inliner
 
 
 class Tracer:
-    def __init__(self, program: InstructionSet[Any], profile: Profile, entries: Container[int]) -> None:
+    def __init__(self, program: InstructionSet[Any], entries: Container[int]) -> None:
         self.program = program
-        self.profile = profile
         self.entries = entries
+        self.profile = Profile()
         self.hopes = Hopes()
-        self.trace_length, self.stub_length = program.trace_length, program.stub_length
-        self.is_bold = False
         self._stubs: dict[int, bool] = {}
-
-    def become_bold(self) -> None:
-        """From now on take in larger functions: quicker code, at twice the cost of compiling."""
-        self.is_bold = True
-        self.trace_length *= 2
-        self.stub_length *= 4
-        self._stubs.clear()
-
-    def trace(self, entry: int, frame: Frame | None, memory: memoryview) -> Trace:
-        path = HopefulPath(self.program.registers, self.hopes, entry, memory)
-        return _Growth(self, entry, None if entry in self.hopes.unframed else frame).trace(path)
 
     def forget(self, pcs: set[int]) -> None:
         self.hopes.unframed -= pcs
         self.hopes.rungs = {key: rung for key, rung in self.hopes.rungs.items() if pcs.isdisjoint(key)}
         for pc in pcs:
             self._stubs.pop(pc, None)
+            self.profile.visits[pc] = self.profile.jumps[pc] = 0
 
     def is_stub(self, pc: int) -> bool:
         """Whether this starts a short shared routine, such as a translator's call, return or compare.
@@ -75,7 +46,7 @@ class Tracer:
         """
         if pc not in self._stubs:
             front = {pc}
-            for _ in range(self.stub_length if self.program.is_shared(pc) else 0):
+            for _ in range(self.program.stub_length if self.program.is_shared(pc) else 0):
                 front = {following for at in front for following in self.program.successors(at) or ()}
                 if not 0 < len(front) <= 8:
                     break
@@ -83,52 +54,41 @@ class Tracer:
         return self._stubs[pc]
 
 
-class _Growth:
-    def __init__(self, tracer: Tracer, entry: int, frame: Frame | None) -> None:
+class Growth:
+    """The making of one trace."""
+
+    most_store_copies = 0
+
+    def __init__(self, tracer: Tracer, entry: int, frame: Frame | None, memory: memoryview) -> None:
         self.tracer = tracer
+        self.program = tracer.program
         self.entry = entry
-        self.frame = frame
+        self.root = HopefulPath(self.program.registers, tracer.hopes, entry, memory)
+        is_unframed = entry in tracer.hopes.unframed
+        self.assumption = Assumption(self.root, frame) if frame and not is_unframed else None
         self.covers: set[int] = set()
         # Where the frame varies, as in a loop that pushes, hand over soon to a trace that can assume one.
-        self.room = tracer.trace_length // (8 if entry in tracer.hopes.unframed else 1)
+        self.room = self.program.trace_length // (8 if is_unframed else 1)
         self.reserve = 1
         self.size = 0
         self.forks = 0
         self.waiting: list[tuple[float, int, HopefulPath, Value]] = []
-        self.assumed: dict[int, Value] = {}  # the cells that the prologue has checked
 
-    def trace(self, path: HopefulPath) -> Trace:
-        if self.frame:
-            self._assume_frame(path, self.frame)
-        prologue = path.code
-        body: list[Statement] = []
-        path.code = body
-        self._follow(path, self.entry)
+    def trace(self) -> Trace:
+        body = self.root.code
+        self._follow(self.root, self.entry)
         while self.waiting:
             _, _, branch, target = heappop(self.waiting)
             if self._goes_on(branch, target):
                 self._follow(branch, target[1])
-        return Trace(
-            prune(Routine(self.entry, prologue, body, self.reserve, carried=CARRIED)),
-            self.frame,
-            self.covers,
-            self.size,
-        )
-
-    def _assume_frame(self, path: HopefulPath, frame: Frame) -> None:
-        """With one base for the stack, the locals and the arguments, no access to them hides another."""
-        guard = Guard(self.entry, checks_frame=True)
-        sp = self.assumed[SP] = path.cell(SP)
-        bail = Bail(path.pc, 0, path.hopes.reason_for(guard))
-        for cell, distance in zip((LCL, ARG), frame, strict=True):
-            self.assumed[cell] = plus(sp, distance)
-            path.leave_if(path.compare("ne", path.cell(cell), self.assumed[cell]), bail)
-            path.known.put((0, cell), cell, cell, self.assumed[cell])
-        path.guard(sp[0], STACK, HEAP - 1, guard)
+        routine = prune(Routine(self.entry, [], body, self.reserve), self.most_store_copies)
+        if assumed := self.assumption:
+            routine = routine._replace(prologue=assumed.prologue, assumes=assumed.name())
+        return Trace(routine, assumed.frame if assumed else None, self.covers, self.size)
 
     def _follow(self, path: HopefulPath, pc: int) -> None:
         """Lower instructions until the path forks or ends."""
-        tracer, program = self.tracer, self.tracer.program
+        program, entries = self.program, self.tracer.entries
         start = len(path.code)
         while True:
             self.covers.add(pc)
@@ -142,19 +102,18 @@ class _Growth:
             path.cost += cost
             following = (0, pc + 1)
             if condition[0]:
-                visits, jumps = tracer.profile.visits[pc], tracer.profile.jumps[pc]
-                self._fork(path, condition, target, following, (jumps + 0.5) / (visits + 1))
+                self._fork(path, condition, target, following, self.chance_of_jump(pc))
                 break
             if flow is ONWARD:
                 pc += 1
-                may_stop = self.room < -program.stub_length or pc in tracer.entries or pc == self.entry
+                may_stop = self.room < -program.stub_length or pc in entries or pc == self.entry
                 if may_stop and program.is_boundary(pc) and not self._goes_on(path, following):
                     break
-                if self.room > -2 * tracer.trace_length or self._goes_on(path, following):
+                if self.room > -2 * program.trace_length or self._goes_on(path, following):
                     continue
                 break
             returns = condition != FALSE and program.successors(pc) is None
-            target = following if condition == FALSE else target
+            target = following if condition == FALSE else self.jump(path, pc, target)
             if not self._goes_on(path, target, returns):
                 break
             pc = target[1]
@@ -166,12 +125,8 @@ class _Growth:
     ) -> None:
         """The less likely side goes into the If, and the likelier is grown first."""
         if chance > 0.5:
-            condition, target, following, chance = (
-                path.compare("eq", condition, FALSE),
-                following,
-                target,
-                1 - chance,
-            )
+            condition, chance = path.compare("eq", condition, FALSE), 1 - chance
+            target, following = following, target
         if not condition[0]:  # an earlier fork has settled it
             sides = [(path, target if condition[1] else following, 1.0)]
         else:
@@ -183,19 +138,39 @@ class _Growth:
 
     def _goes_on(self, path: HopefulPath, target: Value, returns: bool = False) -> bool:
         """Decide whether a path that comes to this pc takes in the code there; if not, end it."""
-        tracer = self.tracer
         computed, pc = target
-        if not computed and pc == self.entry:
-            if all(path.cell(cell) == value for cell, value in self.assumed.items()):
-                path.leave(Repeat(path.cost, path.carried()))
+        if computed:
+            path.leave(Goto(target, path.cost))
+            return False
+        if self.is_own_entry(path, pc):
+            if not self.assumption or self.assumption.still_holds(path):
+                path.leave(Repeat(path.cost))
                 return False
-        elif not computed and self.forks < 2 * MOST_FORKS and self.room > -tracer.trace_length:
-            path.in_stub = (path.in_stub and not returns) or tracer.is_stub(pc)
-            if path.in_stub:
+        elif self.forks < 2 * MOST_FORKS and self.room > -self.program.trace_length:
+            path.in_stub = (path.in_stub and not returns) or self.tracer.is_stub(pc)
+            if path.in_stub or self.takes_in(path, pc, returns):
                 return True
-            # What a stub has just worked out is about to be used, so do not stop on its heels.
-            has_room = self.room > 0 and path.likelihood > LEAST_LIKELIHOOD and pc not in self.covers
-            if tracer.profile.visits[pc] and pc not in tracer.entries and (returns or has_room):
-                return True
-        path.leave(Goto(target, path.cost, path.carried()))
+        frame = frame_on(path) if self.assumption else None
+        goto = Goto(target, path.cost, self.context_after(path, pc, frame))
+        path.leave(ensure(path, frame, goto) if frame else goto)
         return False
+
+    # The choices, which the inliner makes otherwise.
+
+    def chance_of_jump(self, pc: int) -> float:
+        return self.tracer.profile.chance_of_jump(pc)
+
+    def jump(self, path: HopefulPath, pc: int, target: Value) -> Value:
+        return target
+
+    def is_own_entry(self, path: HopefulPath, pc: int) -> bool:
+        return pc == self.entry
+
+    def takes_in(self, path: HopefulPath, pc: int, returns: bool) -> bool:
+        # What a stub has just worked out is about to be used, so do not stop on its heels.
+        has_room = self.room > 0 and path.likelihood > LEAST_LIKELIHOOD and pc not in self.covers
+        is_free = self.tracer.profile.visits[pc] > 0 and pc not in self.tracer.entries
+        return is_free and (returns or has_room)
+
+    def context_after(self, path: HopefulPath, pc: int, frame: Frame | None) -> int:
+        return 0

@@ -41,7 +41,7 @@ class Shape(NamedTuple):
 
 
 class VMProgram(InstructionSet[Shape]):
-    registers = frozenset((SP,))
+    registers = frozenset((SP, LCL, ARG))
     trace_length = 160
     stub_length = 16
 

@@ -72,7 +72,7 @@ class Tiers:
             from n2t_shared.codegen.native import NativeCode, compile_module
 
             called = () if self.native else subroutines(self.circuit, self.layout)
-            code = list(map(renumbered, chain(self._routines(entry), called)))
+            code = [[renumbered(routine)] for routine in chain(self._routines(entry), called)]
             module = compile_module(code, self.layout.size, first=not self.native)
             if self.native:
                 self.native.add(module)

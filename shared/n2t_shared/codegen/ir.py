@@ -4,7 +4,7 @@ Each node is a word that one statement defines. Code forks at an If and never jo
 list of statements ends in an exit. A routine is given fuel, and each exit pays what its path cost.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from n2t_shared.hack import WORD_MASK, signed
@@ -76,14 +76,14 @@ class Goto(NamedTuple):
 
     target: Value
     cost: int
-    carried: tuple[Value, ...] = ()  # what the routine's carried cells now hold
+    context: int = 0  # the routine for this context is preferred
+    ensures: Hashable = None  # if this is what that routine `assumes`, its prologue is sure to pass
 
 
 class Repeat(NamedTuple):
     """Run the body again, without the prologue."""
 
     cost: int
-    carried: tuple[Value, ...] = ()
 
 
 class Bail(NamedTuple):
@@ -99,10 +99,13 @@ Statement = Let | Load | Store | If | Goto | Repeat | Bail
 
 class Routine(NamedTuple):
     entry: int
-    prologue: list[Statement]  # stores nothing, and runs on into the body
+    prologue: list[Statement]  # only checks: it stores nothing, and the body uses none of its nodes
     body: list[Statement]
     reserve: int  # with less fuel than this, the body does not start; 0 for no check
     parameter_count: int = 0  # nodes 1 to this are arguments, which only Python code can have
-    # Or they are these cells' words. Machine code hands them on in registers, since a load must wait for
-    # the store before it. All routines that jump to each other carry the same cells.
-    carried: tuple[int, ...] = ()
+    assumes: Hashable = None  # a name for what the prologue checks
+    context: int = 0  # routines of one entry do the same, but each is quickest in its own context
+
+    @property
+    def label(self) -> int:
+        return self.entry + self.context * REASON

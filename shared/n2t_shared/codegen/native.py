@@ -1,13 +1,14 @@
 """The native tier: wasmtime turns routines into machine code. Importing this takes about 50 ms."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import wasmtime
 
 from n2t_shared.codegen.ir import Routine
-from n2t_shared.codegen.wasm_printer import FIRST_BYTE, wasm_module
+from n2t_shared.codegen.wasm_printer import wasm_module
+from n2t_shared.codegen.wasm_words import FIRST_BYTE
 
 
 @cache
@@ -30,10 +31,10 @@ def _address_space_is_limited() -> bool:
 
 
 def compile_module(
-    routines: Sequence[Routine], cell_count: int, first: bool, carried: Sequence[int] = ()
+    groups: Sequence[Sequence[Routine]], cell_count: int, first: bool, registers: Collection[int] = ()
 ) -> wasmtime.Module:
     """Another thread may do this while code runs: wasmtime releases the interpreter's lock."""
-    return wasmtime.Module(_engine(), wasm_module(routines, cell_count, first, carried))
+    return wasmtime.Module(_engine(), wasm_module(groups, cell_count, first, registers))
 
 
 class NativeCode:

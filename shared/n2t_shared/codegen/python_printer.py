@@ -47,7 +47,6 @@ def compile_python(routine: Routine) -> Compiled:
 def python_source(routine: Routine) -> str:
     parameters = "".join(f", v{node + 1}" for node in range(routine.parameter_count))
     lines = [f"def routine(m, fuel{parameters}):"]
-    lines += [f" v{node} = m[{cell}]" for node, cell in enumerate(routine.carried, 1)]
     _print(routine.prologue, " ", lines)
     if routine.reserve:
         lines.append(f" while fuel >= {routine.reserve}:")
@@ -79,9 +78,7 @@ def _print(code: list[Statement], indent: str, lines: list[str]) -> None:
             outcome = f"{_word(statement.pc)} + {statement.reason * REASON}"
             lines.append(f"{indent}return {outcome}, fuel - {statement.cost}")
         elif isinstance(statement, Repeat):
-            nodes = "".join(f"v{node + 1}, " for node in range(len(statement.carried)))
-            words = "".join(f"{_word(value)}, " for value in statement.carried)
-            lines.append(f"{indent}{nodes}fuel = {words}fuel - {statement.cost}; continue")
+            lines.append(f"{indent}fuel -= {statement.cost}; continue")
         else:
             assert_never(statement)
 

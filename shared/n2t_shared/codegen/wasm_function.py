@@ -1,0 +1,205 @@
+"""Prints a group of routines as one WebAssembly function, in which they jump straight to each other.
+
+Wasm has only nested blocks and loops. A routine stands after the ends of its blocks: a branch to
+`$checked<label>` tests the fuel and runs the prologue, and one to `$known<label>` does neither.
+
+A loop can only be entered at its head, which tests the fuel on every pass. So a jump into its middle,
+`$inside<head>`, makes the fuel look negative, and the code for a lack of fuel sends it on by its `$place`.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import assert_never
+
+from n2t_shared.codegen.arrangement import Arrangement
+from n2t_shared.codegen.ir import (
+    OUT_OF_FUEL,
+    REASON,
+    Bail,
+    Goto,
+    If,
+    Let,
+    Load,
+    Repeat,
+    Routine,
+    Statement,
+    Store,
+)
+from n2t_shared.codegen.loops import Item, Loop, members
+from n2t_shared.codegen.wasm_words import FIRST_BYTE, Words
+from n2t_shared.hack import ARG
+
+PACK = "i64.extend_i32_u local.get $fuel i64.extend_i32_u i64.const 32 i64.shl i64.or"  # above the outcome
+_FLIP_FUEL = "local.get $fuel i32.const 0x80000000 i32.xor local.set $fuel"
+
+
+class Function:
+    def __init__(self, routines: Sequence[Routine], registers: Collection[int], places_byte: int) -> None:
+        """Registers are cells to keep in locals. `places_byte` starts the table of places, by pc."""
+        self.plan = Arrangement(routines)
+        self.tag = min(self.plan.entries, default=0) * REASON + 1  # tells its places from others'
+        self.places_byte = places_byte
+        self.registers = registers
+        self.held = dict.fromkeys(registers, True)  # the cells now in locals, and whether they can change
+        self.ever_held = set(registers)
+        self.words = Words(first_local=3)
+        self.lines: list[str] = []
+        self.label = 0  # of the routine being printed
+
+    def text(self) -> str:
+        emit, items = self.lines.append, self.plan.items
+        self._fetch(self.registers)
+        emit("block $exit loop $dispatch")
+        self._open(items)
+        emit(f"local.get $pc i32.const 2 i32.shl i32.load offset={self.places_byte}")
+        emit(f"i32.const {self.tag} i32.sub local.tee $place br_table {self._doors(items)} $exit")
+        self._items(items)
+        emit("end end")
+        self._put_back(self.registers)
+        emit("local.get $pc local.get $fuel local.get $pc return_call_indirect (type $routines))")
+        head = f"(func $f{self.tag} (type $routines) (param $pc i32) (param $fuel i32) (result i64)"
+        cells = (f"(local $cell{cell} i32)" for cell in self.ever_held)
+        return "\n".join([head, "(local $place i32)", self.words.locals(), *cells, *self.lines])
+
+    def _doors(self, items: list[Item]) -> str:
+        """By place, the block to leave. For a place that is never asked for, any would do."""
+        doors = []
+        for item in items:
+            head, *rest = members([item])
+            for label, door in [(head, "$checked"), *((label, "$inside") for label in rest)]:
+                doors.append(f"{door}{head}" if label in self.plan.dispatched else "$exit")
+        return " ".join(doors)
+
+    def _has_side_door(self, item: Item) -> bool:
+        return isinstance(item, Loop) and not self.plan.dispatched.isdisjoint(members(item.rest))
+
+    def _open(self, items: list[Item]) -> None:
+        for item in reversed(items):
+            head = item.head if isinstance(item, Loop) else item
+            self.lines.append(f"block $known{head} block $checked{head}")
+            if self._has_side_door(item):
+                self.lines.append(f"block $inside{head}")
+
+    def _items(self, items: list[Item]) -> None:
+        emit = self.lines.append
+        for item in items:
+            if isinstance(item, Loop):
+                self._loop(item)
+                continue
+            self.label, routine = item, self.plan.routines[item]
+            emit(f"end local.get $fuel i32.const {self.plan.needs[item]} i32.lt_u if")
+            self._statements([Bail((0, routine.entry), 0, OUT_OF_FUEL)])
+            emit("end")
+            self._statements(routine.prologue)
+            emit("end")
+            self._statements(routine.body)
+
+    def _loop(self, loop: Loop) -> None:
+        emit, plan = self.lines.append, self.plan
+        head, rest = loop
+        self.label, routine = head, plan.routines[head]
+        has_side_door = self._has_side_door(loop)
+        emit(f"end {_FLIP_FUEL} br $known{head} end" if has_side_door else "end")
+        self._statements(routine.prologue)
+        emit("end")
+        outside, cells = self.held, plan.worth_holding(loop, self.held)
+        self._fetch(cells)
+        self.held = outside | cells
+        self.ever_held.update(cells)
+        emit(f"loop $again{head}")
+        self._open(rest)
+        emit(f"local.get $fuel i32.const {plan.needs[head]} i32.lt_s if")
+        if has_side_door:
+            emit(f"local.get $fuel i32.const 0 i32.lt_s if {_FLIP_FUEL}")
+            emit(
+                f"local.get $place i32.const {plan.places[head] + 1} i32.sub br_table {self._doors(rest)} end"
+            )
+        self._statements([Bail((0, routine.entry), 0, OUT_OF_FUEL)])
+        emit("end")
+        self._statements(routine.body)
+        self._items(rest)
+        emit("end unreachable")
+        self.held = outside
+
+    def _fetch(self, cells: Iterable[int]) -> None:
+        self.lines += (f"i32.const {FIRST_BYTE + 2 * c} i32.load16_u local.set $cell{c}" for c in cells)
+
+    def _put_back(self, cells: Iterable[int]) -> None:
+        changed = [cell for cell in cells if self.held[cell]]
+        self.lines += (f"i32.const {FIRST_BYTE + 2 * c} local.get $cell{c} i32.store16" for c in changed)
+
+    def _statements(self, code: list[Statement]) -> None:
+        emit, words = self.lines.append, self.words
+        for statement in code:
+            if isinstance(statement, Let):
+                emit(words.let(statement))
+            elif isinstance(statement, Load):
+                self._load(statement)
+            elif isinstance(statement, Store):
+                self._store(statement)
+            elif isinstance(statement, If):
+                condition, origins = words.fork(statement)
+                emit(f"{condition} if")
+                self._statements(statement.body)
+                emit("end")
+                words.origins = origins
+            elif isinstance(statement, Goto | Repeat | Bail):
+                self._leave(statement)
+            else:
+                assert_never(statement)
+
+    def _load(self, load: Load) -> None:
+        node, address, low, high = load
+        if not address[0] and low in self.held:
+            self.lines.append(self.words.define(node, f"local.get $cell{low}", self._stays_clean(low)))
+            return
+        self._put_back(cell for cell in self.held if low <= cell <= high)
+        base, offset = self.words.access(address)
+        self.lines.append(self.words.define(node, f"{base} i32.load16_u {offset}", clean=True))
+
+    def _store(self, store: Store) -> None:
+        value, address, low, high = store
+        if not address[0] and low in self.held:
+            word = self.words.word(value) if self._stays_clean(low) else self.words.raw(value)
+            self.lines.append(f"{word} local.set $cell{low}")
+            return
+        reached = [cell for cell in self.held if low <= cell <= high]
+        self._put_back(reached)
+        base, offset = self.words.access(address)
+        self.lines.append(f"{base} {self.words.raw(value)} i32.store16 {offset}")
+        self._fetch(reached)
+
+    def _stays_clean(self, cell: int) -> bool:
+        """The frame's pointers are read more often than they are written."""
+        return cell <= ARG or not self.held[cell]
+
+    def _leave(self, way: Goto | Repeat | Bail) -> None:
+        emit, plan = self.lines.append, self.plan
+        if way.cost:
+            emit(f"local.get $fuel i32.const {way.cost} i32.sub local.set $fuel")
+        if isinstance(way, Bail):
+            self._put_back(self.held)
+            emit(f"{self.words.word(way.pc)} i32.const {way.reason * REASON} i32.add {PACK} return")
+            return
+        jump = plan.jump(self.label, way)
+        if not jump or plan.loops[self.label][-1:] != plan.loops[jump.target][-1:]:
+            self._put_back(cell for cell in self.held if cell not in self.registers)
+        if not jump:
+            assert isinstance(way, Goto)
+            emit(
+                f"{self.words.word(way.target)} local.set $pc br {'$dispatch' if way.target[0] else '$exit'}"
+            )
+        elif (head := plan.side_door(jump)) is not None:
+            emit(f"i32.const {plan.places[jump.target]} local.set $place br $inside{head}")
+        elif jump.target in plan.loops[self.label]:
+            if not jump.is_ensured:
+                self._check_again(plan.routines[jump.target])
+            emit(f"br $again{jump.target}")
+        else:
+            is_known = jump.is_ensured if plan.entered(jump) else plan.has_fuel_for(jump)
+            emit(f"br {'$known' if is_known else '$checked'}{jump.target}")
+
+    def _check_again(self, routine: Routine) -> None:
+        """A prologue numbers its nodes afresh, which the code after this branch must not notice."""
+        clean = self.words.clean.copy()
+        self._statements(routine.prologue)
+        self.words.clean = clean
