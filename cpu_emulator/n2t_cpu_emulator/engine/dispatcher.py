@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 SAMPLE_LENGTH, SAMPLE_COUNT = 300, 120  # steps in a stretch, and stretches
 SAMPLE_PAUSE = 0.0015  # seconds of machine code between them
+LEAST_INLINING_AGE = 0.4
+INLINING_PATIENCE = 8  # it is done again at so many times the age
 PYTHON_SLICE = 50_000  # cycles between looks at whether machine code is due
 LEAST_LEARNING_REQUEST = 4  # cycles: a script that looks after every one could never run a trace
 TOLERATED_FAILURES = 4  # of one guard
@@ -65,6 +67,7 @@ class Dispatcher:
         self.tracer = Tracer(self.program, self.traces)
         self.inliner: Inliner | None = None
         self.sample, self.sample_count = Sample(), 0
+        self.next_sample = LEAST_INLINING_AGE  # by the seconds spent in machine code
         self.heat: dict[int, int] = {}
         self.jump_heats: dict[int, int] = {}  # by the jump's pc
         self.covered: set[int] = set()
@@ -106,7 +109,7 @@ class Dispatcher:
         start, end = self.time, self.time + cycles
         while self.time < end:
             trace = self.traces.get(self.pc)
-            if self.native.run_seconds > self.native.next_sample and not self.in_background:
+            if self.native.run_seconds > self.next_sample and not self.in_background:
                 self._take_sample(end)
             elif trace is None or end - self.time < trace.routine.reserve:
                 if trace and not exactly and self.time > start:
@@ -128,7 +131,7 @@ class Dispatcher:
                 self.functions.clear()
 
     def _take_sample(self, end: int) -> None:
-        self.native.next_sample = self.native.run_seconds + SAMPLE_PAUSE
+        self.next_sample = self.native.run_seconds + SAMPLE_PAUSE
         self.step_for_sample(min(end, self.time + SAMPLE_LENGTH))
         self.sample_count += 1
         if self.sample_count == SAMPLE_COUNT:
@@ -151,7 +154,8 @@ class Dispatcher:
             self.traces[trace.routine.label] = trace
             self.covered |= trace.covers
         self.functions.clear()
-        self.native.improve(len(self.memory))
+        self.native.join(self.memory)
+        self.next_sample = INLINING_PATIENCE * max(self.native.run_seconds, self.native.whole_cost)
 
     def _run_python(self, trace: Trace, end: int) -> None:
         functions, memory, pc, fuel = self.functions, self.memory, self.pc, end - self.time
@@ -230,6 +234,7 @@ class Dispatcher:
         guard.failures += 1
         if guard.failures == TOLERATED_FAILURES:
             self.tracer.hopes.lower(guard)
+            self.native.waive(guard)
             for trace in [trace for trace in self.traces.values() if trace.routine.entry == guard.entry]:
                 if self.inliner and trace.is_hot:
                     self._add(self.inliner.again(trace, self.memory))

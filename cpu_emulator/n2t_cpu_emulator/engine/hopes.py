@@ -13,7 +13,18 @@ FIRST_GUARD = 64  # a Bail's reason from here on is a guard's number
 class Guard:
     """When it fails, the trace returns, and the instructions are stepped instead."""
 
-    __slots__ = ("checks_frame", "code", "entry", "failures", "high", "index", "low", "node", "rungs")
+    __slots__ = (
+        "checks_frame",
+        "code",
+        "entry",
+        "failures",
+        "high",
+        "index",
+        "low",
+        "node",
+        "reason",
+        "rungs",
+    )
 
     def __init__(self, entry: int, checks_frame: bool = False) -> None:
         self.entry = entry  # its trace's
@@ -21,7 +32,7 @@ class Guard:
         self.failures = 0
         self.rungs: dict[int, int] = {}  # by pc, the rung of its ladder that an access relied on
         self.low, self.high = ANY_WORD
-        self.node = self.index = 0
+        self.node = self.index = self.reason = 0
         self.code: list[Statement] = []
 
     def narrow(self, low: int, high: int) -> None:
@@ -43,10 +54,10 @@ class Hopes:
         self.unframed: set[int] = set()  # entries
 
     def reason_for(self, guard: Guard) -> int:
-        if FIRST_GUARD + len(self.guards) == REASON:
-            return STEP
-        self.guards.append(guard)
-        return FIRST_GUARD + len(self.guards) - 1
+        if not guard.reason and FIRST_GUARD + len(self.guards) < REASON:
+            guard.reason = FIRST_GUARD + len(self.guards)
+            self.guards.append(guard)
+        return guard.reason or STEP
 
     def lower(self, failed: Guard) -> None:
         if failed.checks_frame:

@@ -3,6 +3,7 @@
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from n2t_cpu_emulator.engine.hopes import Guard
 from n2t_cpu_emulator.engine.tracer import Trace
 from n2t_shared.codegen.ir import Routine
 
@@ -19,8 +20,7 @@ MODULE_COST = 0.003
 STATEMENT_COST = 20e-6
 CROSSING_COST = 20e-6
 JOIN_PATIENCE = 2  # modules are first joined into one after running for so many times the cost of that
-INLINING_PATIENCE = 8  # likewise for inlining, which is also done again at so many times the age
-LEAST_INLINING_AGE = 0.4
+MOST_MODULES = 1000  # wasmtime allows ten times as many
 LARGEST_GROUP = 22_000  # statements
 
 Traces = dict[int, Trace]  # by label
@@ -30,98 +30,104 @@ class NativeTier:
     def __init__(self, registers: frozenset[int], traces: Traces) -> None:
         self.registers = registers
         self.traces = traces
-        self.code: NativeCode | None = None
-        self.compiled: Traces = {}
-        self.entries: set[int] = set()  # where no trace waits to take the place of machine code
         self.lost_seconds = 0.0  # spent outside machine code since the last module
-        self.apart_seconds = 0.0  # spent in machine code that is in several modules
         self.run_seconds = self.compile_seconds = 0.0
-        self.next_sample = LEAST_INLINING_AGE  # in run_seconds
-        self.module_count = 0
         self.join_patience = JOIN_PATIENCE
-        self._job: tuple[Future[Module], Traces, bool] | None = None
+        self.waivers: list[Guard] = []
+        self.job: tuple[Traces, Future[NativeCode | Module]] | None = None
+        self._begin_with(None)
         self._weigh()
+
+    def _begin_with(self, code: "NativeCode | None") -> None:
+        self.code = code
+        self.compiled: Traces = {}
+        self.covers: set[int] = set()  # with those of replaced traces, which older code still leads to
+        self.module_count = 0
+        self.apart_seconds = 0.0  # spent in machine code that is in several modules
+
+    def _weigh(self) -> None:
+        self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
+        self.entries = self.traces.keys() - self.waiting.keys()  # where machine code is up to date
+        self.whole_cost = _cost(self.traces)
+        self.waiting_cost = _cost(self.waiting) + (0 if self.code else LOADING_COST)
 
     def offer(self, trace: Trace) -> None:
         label = trace.routine.label
         self.entries.discard(label)
         self.waiting[label] = trace
         self.waiting_cost += STATEMENT_COST * trace.size
-        if label not in self.traces:
-            self.whole_cost += STATEMENT_COST * trace.size
-        # Code jumps straight to the other code of its module, so none can be replaced alone.
-        self.must_be_whole |= label in self.compiled
+
+    def waive(self, guard: Guard) -> None:
+        """Once its entry's new trace is in place, code that fails this guard need not return."""
+        self.waivers.append(guard)
 
     def forget(self, pcs: set[int]) -> None:
-        """A routine that is out of date takes all the code with it."""
-        if self._job and _reach(self._job[1], pcs):
-            self._job = None
-        if _reach(self.compiled, pcs):
-            self.code, self.compiled, self._job, self.apart_seconds = None, {}, None, 0.0
+        """Routines jump straight into each other, so one that is out of date takes all the code with it."""
+        if self.job and not all(trace.covers.isdisjoint(pcs) for trace in self.job[0].values()):
+            self.job = None
+        if not self.covers.isdisjoint(pcs):
+            self.job = None
+            self._begin_with(None)
         self._weigh()
 
-    def _weigh(self) -> None:
-        self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
-        self.entries = self.traces.keys() - self.waiting.keys()
-        self.whole_cost = _cost(self.traces) + (0 if self.code else LOADING_COST)
-        self.waiting_cost = _cost(self.waiting)
-        self.must_be_whole = not self.code or not self.waiting.keys().isdisjoint(self.compiled)
-
-    def improve(self, cell_count: int) -> None:
-        """There are better traces. The present code runs on while they are compiled."""
-        self.next_sample = INLINING_PATIENCE * max(self.run_seconds, self.whole_cost)
-        self._start_job(dict(self.traces), True, cell_count)
+    def join(self, memory: memoryview) -> None:
+        """Compile all the traces as one module. The present code runs on meanwhile."""
+        self._start(dict(self.traces), None, len(memory))
 
     def update(self, memory: memoryview, at_once: bool, in_background: bool) -> bool:
         """Compile if that is due. True if there is new code, which may have a new memory."""
-        if self._job:
-            job, chosen, whole = self._job
-            if not job.done() and not at_once:
+        if self.job:
+            traces, result = self.job
+            if not at_once and not result.done():
                 return False
-            self._job = None
-            return self._install(job.result(), chosen, whole, memory)
-        if self.apart_seconds > self.join_patience * self.whole_cost:
+            self.job = None
+            self._install(traces, result.result(), memory)
+            return True
+        if self.apart_seconds > self.join_patience * self.whole_cost or self.module_count >= MOST_MODULES:
             self.join_patience *= 2
-            self._start_job(dict(self.traces), True, len(memory))
-            return False
-        whole = self.must_be_whole
-        cost = self.whole_cost if whole else self.waiting_cost
-        if not self.waiting or not (at_once or self.lost_seconds > cost):
-            return False
-        chosen = dict(self.traces if whole else self.waiting)
-        if not in_background:
-            return self._install(self._compile(chosen, whole, len(memory)), chosen, whole, memory)
-        self._start_job(chosen, whole, len(memory))
+            self.join(memory)
+        elif self.waiting and (at_once or self.lost_seconds > self.waiting_cost):
+            traces = dict(self.waiting)
+            if not in_background:
+                self._install(traces, self._compile(traces, self.code, len(memory)), memory)
+                return True
+            self._start(traces, self.code, len(memory))
         return False
 
-    def _start_job(self, traces: Traces, whole: bool, cell_count: int) -> None:
+    def _start(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
         pool = ThreadPoolExecutor(1)
-        self._job = pool.submit(self._compile, traces, whole, cell_count), traces, whole
+        self.job = traces, pool.submit(self._compile, traces, code, cell_count)
         pool.shutdown(wait=False)
 
-    def _compile(self, traces: Traces, whole: bool, cell_count: int) -> "Module":
+    def _compile(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> "NativeCode | Module":
+        """A module to add to some code, or new code."""
         began = perf_counter()
-        from n2t_shared.codegen.native import compile_module
-
-        module = compile_module(_groups(traces), cell_count, whole, self.registers)
-        self.compile_seconds += perf_counter() - began
-        return module
-
-    def _install(self, module: "Module", traces: Traces, whole: bool, memory: memoryview) -> bool:
         from n2t_shared.codegen.native import NativeCode
 
-        if self.code and not whole:
-            self.code.add(module)
-            self.compiled |= traces
-            self.module_count += 1
-        else:
-            self.code, self.compiled = NativeCode(module, memory), traces
-            self.module_count, self.apart_seconds = 1, 0.0
+        groups = _groups(traces)
+        made = code.compile(groups) if code else NativeCode(groups, cell_count, self.registers)
+        self.compile_seconds += perf_counter() - began
+        return made
+
+    def _install(self, traces: Traces, made: "NativeCode | Module", memory: memoryview) -> None:
+        from n2t_shared.codegen.native import NativeCode
+
+        if isinstance(made, NativeCode):
+            made.memory[:] = memory
+            self._begin_with(made)
+        assert self.code
+        if not isinstance(made, NativeCode):
+            self.code.add(made)
+        self.compiled |= traces
+        self.covers.update(*(trace.covers for trace in traces.values()))
+        self.module_count += 1
         self.lost_seconds = 0.0
         self._weigh()
-        return True
+        for guard in self.waivers:
+            if guard.entry in self.entries:
+                self.code.waive(guard.reason)
 
     def run(self, pc: int, fuel: int) -> tuple[int, int]:
         assert self.code
@@ -145,10 +151,6 @@ def _groups(traces: Traces) -> list[list[Routine]]:
         groups[-1].append(trace.routine)
         room -= trace.size
     return groups
-
-
-def _reach(traces: Traces, pcs: set[int]) -> bool:
-    return not all(trace.covers.isdisjoint(pcs) for trace in traces.values())
 
 
 def _cost(traces: Traces) -> float:

@@ -69,15 +69,15 @@ class Tiers:
 
     def _run_native(self, entry: int, fuel: int) -> tuple[int, int]:
         if not self.native or entry not in self.native_entries:
-            from n2t_shared.codegen.native import NativeCode, compile_module
+            from n2t_shared.codegen.native import NativeCode
 
             called = () if self.native else subroutines(self.circuit, self.layout)
             code = [[renumbered(routine)] for routine in chain(self._routines(entry), called)]
-            module = compile_module(code, self.layout.size, first=not self.native)
             if self.native:
-                self.native.add(module)
+                self.native.add(self.native.compile(code))
             else:
-                self.native = NativeCode(module, self.cells)
+                self.native = NativeCode(code, self.layout.size)
+                self.native.memory[:] = self.cells
                 self.cells = self.native.memory
             self.native_entries.add(entry)
         return self.native.run(entry, fuel)

@@ -68,7 +68,7 @@ class If(NamedTuple):
     op: str  # a comparison
     left: Value
     right: Value
-    body: "list[Statement]"
+    body: list["Statement"]
 
 
 class Goto(NamedTuple):

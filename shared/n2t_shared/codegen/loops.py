@@ -10,7 +10,7 @@ Graph = Mapping[int, Collection[int]]  # each node's successors
 
 class Loop(NamedTuple):
     head: int
-    rest: "list[Item]"
+    rest: list["Item"]
 
 
 Item = int | Loop

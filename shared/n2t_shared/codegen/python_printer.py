@@ -39,7 +39,7 @@ _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "ge": ">=", "below": "<", "at
 
 def compile_python(routine: Routine) -> Compiled:
     namespace: dict[str, Any] = {}
-    exec(compile(python_source(routine), f"<routine {routine.entry}>", "exec"), namespace)
+    exec(python_source(routine), namespace)
     compiled: Compiled = namespace["routine"]
     return compiled
 

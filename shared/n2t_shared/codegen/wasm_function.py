@@ -28,15 +28,15 @@ from n2t_shared.codegen.loops import Item, Loop, members
 from n2t_shared.codegen.wasm_words import FIRST_BYTE, Words
 from n2t_shared.hack import ARG
 
-PACK = "i64.extend_i32_u local.get $fuel i64.extend_i32_u i64.const 32 i64.shl i64.or"  # above the outcome
 _FLIP_FUEL = "local.get $fuel i32.const 0x80000000 i32.xor local.set $fuel"
 
 
 class Function:
-    def __init__(self, routines: Sequence[Routine], registers: Collection[int], places_byte: int) -> None:
-        """Registers are cells to keep in locals. `places_byte` starts the table of places, by pc."""
+    def __init__(
+        self, routines: Sequence[Routine], registers: Collection[int], places_byte: int, first_place: int
+    ) -> None:
         self.plan = Arrangement(routines)
-        self.tag = min(self.plan.entries, default=0) * REASON + 1  # tells its places from others'
+        self.first_place = first_place
         self.places_byte = places_byte
         self.registers = registers
         self.held = dict.fromkeys(registers, True)  # the cells now in locals, and whether they can change
@@ -46,19 +46,19 @@ class Function:
         self.label = 0  # of the routine being printed
 
     def text(self) -> str:
+        """Its locals and its code."""
         emit, items = self.lines.append, self.plan.items
         self._fetch(self.registers)
         emit("block $exit loop $dispatch")
         self._open(items)
         emit(f"local.get $pc i32.const 2 i32.shl i32.load offset={self.places_byte}")
-        emit(f"i32.const {self.tag} i32.sub local.tee $place br_table {self._doors(items)} $exit")
+        emit(f"i32.const {self.first_place} i32.sub local.tee $place br_table {self._doors(items)} $exit")
         self._items(items)
         emit("end end")
         self._put_back(self.registers)
-        emit("local.get $pc local.get $fuel local.get $pc return_call_indirect (type $routines))")
-        head = f"(func $f{self.tag} (type $routines) (param $pc i32) (param $fuel i32) (result i64)"
+        emit("local.get $pc local.get $fuel local.get $pc return_call_indirect (type $routines)")
         cells = (f"(local $cell{cell} i32)" for cell in self.ever_held)
-        return "\n".join([head, "(local $place i32)", self.words.locals(), *cells, *self.lines])
+        return "\n".join(["(local $place i32)", self.words.locals(), *cells, *self.lines])
 
     def _doors(self, items: list[Item]) -> str:
         """By place, the block to leave. For a place that is never asked for, any would do."""
@@ -178,7 +178,8 @@ class Function:
             emit(f"local.get $fuel i32.const {way.cost} i32.sub local.set $fuel")
         if isinstance(way, Bail):
             self._put_back(self.held)
-            emit(f"{self.words.word(way.pc)} i32.const {way.reason * REASON} i32.add {PACK} return")
+            emit(f"{self.words.word(way.pc)} i32.const {way.reason * REASON} i32.add")
+            emit("local.get $fuel return_call $leave")
             return
         jump = plan.jump(self.label, way)
         if not jump or plan.loops[self.label][-1:] != plan.loops[jump.target][-1:]:
