@@ -2,7 +2,7 @@
 
 from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath
 from n2t_shared.codegen.arithmetic import constant, plus
-from n2t_shared.codegen.ir import Bail, Goto, Statement, Value
+from n2t_shared.codegen.ir import FALSE, Bail, If, Statement, Value
 from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
 
 LARGEST_FRAME = 200
@@ -41,12 +41,11 @@ class Assumption:
         self.cells: dict[int, Value] = {SP: sp, LCL: plus(sp, frame[0]), ARG: plus(sp, frame[1])}
         bail = Bail(path.pc, 0, path.hopes.reason_for(self.guard))
         for cell in (LCL, ARG):
-            path.leave_if(path.compare("ne", path.cell(cell), self.cells[cell]), bail)
+            path.code.append(If("ne", path.cell(cell), self.cells[cell], [bail]))
             path.known.put((0, cell), cell, cell, self.cells[cell])
         path.guard(sp[0], *_usual_range(frame), self.guard)
         self.prologue: list[Statement] = path.code
         path.code = path.code[:1]  # the body loads SP again
-        path.numbered.clear()
 
     def still_holds(self, path: HopefulPath) -> bool:
         return all(path.cell(cell) == value for cell, value in self.cells.items())
@@ -56,10 +55,10 @@ class Assumption:
         return self.frame if (self.guard.low, self.guard.high) == _usual_range(self.frame) else None
 
 
-def ensure(path: HopefulPath, frame: Frame, goto: Goto) -> Goto:
-    """Check what is left to check of a known frame, so that the next trace need not."""
+def out_of_usual_range(path: HopefulPath, frame: Frame) -> Value:
+    """What is left to check of a known frame. Often nothing is."""
     sp = path.cell(SP)
     (low, high), (least, greatest) = _usual_range(frame), path.bounds(sp)
-    if least < low or greatest > high:
-        path.leave_if(path.compare("at_least", plus(sp, -low), constant(high - low + 1)), goto)
-    return goto._replace(ensures=frame)
+    if low <= least and greatest <= high:
+        return FALSE
+    return path.compare("at_least", plus(sp, -low), constant(high - low + 1))

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 
-from n2t_cpu_emulator.engine.frames import Frame
+from n2t_cpu_emulator.engine.frames import Frame, out_of_usual_range
 from n2t_cpu_emulator.engine.hopes import HopefulPath
 from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
@@ -124,7 +124,12 @@ class _InlinedGrowth(Growth):
             return True
         return pc not in self.tracer.entries and (returns or self.room > 0)
 
-    def context_after(self, path: HopefulPath, pc: int, frame: Frame | None) -> int:
-        if pc in self.sample.visits:
-            self.sequels[pc, path.calls] = frame
-        return self.inliner.context_of(path.calls)
+    def goto(self, path: HopefulPath, pc: int, frame: Frame | None) -> Goto:
+        goto = super().goto(path, pc, frame)._replace(context=self.inliner.context_of(path.calls))
+        if pc not in self.sample.visits:
+            return goto
+        self.sequels[pc, path.calls] = frame
+        if frame and (is_unusual := out_of_usual_range(path, frame))[0]:  # one check, in place of three
+            path.leave_if(is_unusual, goto)
+            return goto._replace(ensures=frame)
+        return goto

@@ -4,7 +4,7 @@ from collections.abc import Container
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.frames import Assumption, Frame, ensure, frame_on
+from n2t_cpu_emulator.engine.frames import Assumption, Frame, frame_on, out_of_usual_range
 from n2t_cpu_emulator.engine.hopes import HopefulPath, Hopes
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, InstructionSet
 from n2t_cpu_emulator.engine.path import DeadEnd
@@ -150,9 +150,7 @@ class Growth:
             path.in_stub = (path.in_stub and not returns) or self.tracer.is_stub(pc)
             if path.in_stub or self.takes_in(path, pc, returns):
                 return True
-        frame = frame_on(path) if self.assumption else None
-        goto = Goto(target, path.cost, self.context_after(path, pc, frame))
-        path.leave(ensure(path, frame, goto) if frame else goto)
+        path.leave(self.goto(path, pc, frame_on(path) if self.assumption else None))
         return False
 
     # The choices, which the inliner makes otherwise.
@@ -172,5 +170,6 @@ class Growth:
         is_free = self.tracer.profile.visits[pc] > 0 and pc not in self.tracer.entries
         return is_free and (returns or has_room)
 
-    def context_after(self, path: HopefulPath, pc: int, frame: Frame | None) -> int:
-        return 0
+    def goto(self, path: HopefulPath, pc: int, frame: Frame | None) -> Goto:
+        is_ensured = frame and out_of_usual_range(path, frame) == FALSE
+        return Goto((0, pc), path.cost, ensures=frame if is_ensured else None)

@@ -4,7 +4,7 @@ Wasm has only nested blocks and loops. A routine stands after the ends of its bl
 `$checked<label>` tests the fuel and runs the prologue, and one to `$known<label>` does neither.
 
 A loop can only be entered at its head, which tests the fuel on every pass. So a jump into its middle,
-`$inside<head>`, makes the fuel look negative, and the code for a lack of fuel sends it on by its `$place`.
+`$inside<head>`, makes the fuel look negative, and the code for a lack of fuel sends it on by its place.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -28,6 +28,7 @@ from n2t_shared.codegen.loops import Item, Loop, members
 from n2t_shared.codegen.wasm_words import FIRST_BYTE, Words
 from n2t_shared.hack import ARG
 
+_PLACE = "i32.const 8"  # in memory: as a local it would tie up a machine register
 _FLIP_FUEL = "local.get $fuel i32.const 0x80000000 i32.xor local.set $fuel"
 
 
@@ -51,8 +52,9 @@ class Function:
         self._fetch(self.registers)
         emit("block $exit loop $dispatch")
         self._open(items)
-        emit(f"local.get $pc i32.const 2 i32.shl i32.load offset={self.places_byte}")
-        emit(f"i32.const {self.first_place} i32.sub local.tee $place br_table {self._doors(items)} $exit")
+        emit(f"{_PLACE} local.get $pc i32.const 2 i32.shl i32.load offset={self.places_byte}")
+        emit(f"i32.const {self.first_place} i32.sub local.tee $place i32.store")
+        emit(f"local.get $place br_table {self._doors(items)} $exit")
         self._items(items)
         emit("end end")
         self._put_back(self.registers)
@@ -110,9 +112,8 @@ class Function:
         emit(f"local.get $fuel i32.const {plan.needs[head]} i32.lt_s if")
         if has_side_door:
             emit(f"local.get $fuel i32.const 0 i32.lt_s if {_FLIP_FUEL}")
-            emit(
-                f"local.get $place i32.const {plan.places[head] + 1} i32.sub br_table {self._doors(rest)} end"
-            )
+            emit(f"{_PLACE} i32.load i32.const {plan.places[head] + 1} i32.sub")
+            emit(f"br_table {self._doors(rest)} end")
         self._statements([Bail((0, routine.entry), 0, OUT_OF_FUEL)])
         emit("end")
         self._statements(routine.body)
@@ -190,7 +191,7 @@ class Function:
                 f"{self.words.word(way.target)} local.set $pc br {'$dispatch' if way.target[0] else '$exit'}"
             )
         elif (head := plan.side_door(jump)) is not None:
-            emit(f"i32.const {plan.places[jump.target]} local.set $place br $inside{head}")
+            emit(f"{_PLACE} i32.const {plan.places[jump.target]} i32.store br $inside{head}")
         elif jump.target in plan.loops[self.label]:
             if not jump.is_ensured:
                 self._check_again(plan.routines[jump.target])
