@@ -15,8 +15,8 @@ LONG_RUN = 1_000_000_000
 RESET = ["0000000000000000", "1110101010000111"]  # @0, 0;JMP
 
 
-def steady(program: Path, *cycles: int) -> dict[str, float]:
-    return json.loads(output_of([sys.executable, str(HERE / "steady.py"), str(program), *map(str, cycles)]))
+def inside(figure: str, program: Path) -> dict[str, float]:
+    return json.loads(output_of([sys.executable, str(HERE / "steady.py"), figure, str(program)]))
 
 
 def hack_programs(options: Namespace, work: Path) -> Iterator[tuple[str, Path]]:
@@ -45,6 +45,18 @@ def restarting(program: Path, halt: int) -> Path:
     return path
 
 
+def restarting_vm(folder: Path) -> tuple[Path, Path]:
+    """Likewise, by a loop in Sys.init. The second folder has the whole OS, for a peer."""
+    bare, whole = (shutil.copytree(folder, folder.with_suffix(suffix)) for suffix in (".bare", ".whole"))
+    output_of(tool("JackOS", whole))
+    code = (whole / "Sys.vm").read_text()
+    code = code.replace("function Sys.init 0", "function Sys.init 0\nlabel AGAIN")
+    code = code.replace("call Sys.halt 0", "goto AGAIN", 1)
+    for copy in (bare, whole):
+        (copy / "Sys.vm").write_text(code)
+    return bare, whole
+
+
 def measure_hack(options: Namespace, work: Path) -> None:
     compiler, yardstick = shutil.which("cc"), str(work / "yardstick")
     if compiler:
@@ -53,36 +65,47 @@ def measure_hack(options: Namespace, work: Path) -> None:
     for name, source in hack_programs(options, work):
         program = work / "program.hack"
         output_of(tool("Assembler", source, "-o", program))
-        figures = steady(program)
-        row = _row(name, figures, tool("CPUEmulator", program, "--headless"))
-        endless = restarting(program, int(figures["halt"]))
-        long_run = time_commands(tool("CPUEmulator", endless, "--headless", "--cycles", LONG_RUN))
-        row |= {"1,000 M cycles, s": f"{long_run.seconds:.2f}", "MB": f"{long_run.megabytes:.0f}"}
+        halt = inside("halt", program)
+        endless = restarting(program, int(halt["pc"]))
+        row = {"Program": name} | _one_run("CPUEmulator", program, halt)
+        row |= _long_run("CPUEmulator", endless, options.peer, endless)
         if compiler:
             cycles = LONG_RUN // 10
             rate = cycles / min(float(output_of([yardstick, str(endless), str(cycles)])) for _ in range(3))
-            row |= {"C, M/s": f"{rate / 1e6:,.0f}", "Steady / C": f"{figures['rate'] / rate:.0f}x"}
-        if options.peer:
-            command = [word.format(program=endless, cycles=LONG_RUN) for word in shlex.split(options.peer)]
-            row["Peer, 1,000 M cycles, s"] = f"{time_commands(command, least_runs=1).seconds:.2f}"
+            row["C, M/s"] = _millions(rate)
         rows.append(row)
     print_table("CPUEmulator", rows)
 
 
 def measure_vm(options: Namespace, work: Path) -> None:
-    rows = [
-        _row(path.name, steady(path), tool("VMEmulator", path, "--headless")) for path in vm_programs(work)
-    ]
+    rows = []
+    for folder in vm_programs(work):
+        bare, whole = restarting_vm(folder)
+        row = {"Program": folder.name} | _one_run("VMEmulator", folder, inside("halt", folder))
+        rows.append(row | _long_run("VMEmulator", bare, options.vm_peer, whole))
     print_table("VMEmulator", rows)
 
 
-def _row(name: str, figures: dict[str, float], command: list[str]) -> dict[str, str]:
-    whole = time_commands(command)
+def _one_run(command: str, program: Path, halt: dict[str, float]) -> dict[str, str]:
     return {
-        "Program": name,
-        "M cycles": f"{figures['cycles'] / 1e6:.1f}",
-        "Steady, M/s": f"{figures['rate'] / 1e6:,.0f}",
-        "One run, s": f"{whole.seconds:.2f}",
-        "Compiling, s": f"{figures['compile']:.2f}",
-        "MB": f"{whole.megabytes:.0f}",
+        "M cycles": f"{halt['cycles'] / 1e6:.1f}",
+        "One run, s": f"{time_commands(tool(command, program, '--headless')).seconds:.2f}",
+        "Compiling, s": f"{halt['compile']:.2f}",
     }
+
+
+def _long_run(command: str, endless: Path, peer: str | None, for_peer: Path) -> dict[str, str]:
+    ours = time_commands(tool(command, endless, "--headless", "--cycles", LONG_RUN))
+    rate = inside("rate", endless)["rate"]
+    whole = {"MB": f"{ours.megabytes:.0f}", "1,000 M, s": f"{ours.seconds:.2f}"}
+    steady = {"Steady, M/s": _millions(rate)}
+    if peer:
+        words = [word.format(program=for_peer, cycles=LONG_RUN) for word in shlex.split(peer)]
+        seconds, peer_rate = time_commands(words, least_runs=1).seconds, float(output_of(words).split()[-1])
+        whole |= {"Peer, s": f"{seconds:.2f}", "Whole": f"{seconds / ours.seconds:.1f}x"}
+        steady |= {"Peer, M/s": _millions(peer_rate), "Steady": f"{rate / peer_rate:.1f}x"}
+    return whole | steady
+
+
+def _millions(rate: float) -> str:
+    return f"{rate / 1e6:,.0f}"

@@ -16,7 +16,9 @@ def main() -> None:
     add("--only", choices=SUITES, action="append", help="run just this table")
     add("--course", type=Path, metavar="DIR", help="the course's files, with its projects in DIR/classic")
     add("--java", type=Path, metavar="DIR", help="the official tools' folder")
-    add("--peer", metavar="COMMAND", help="another Hack emulator, with {program} and {cycles} in its command")
+    for option, machine in (("--peer", "Hack"), ("--vm-peer", "VM")):
+        words = "with {program} and {cycles} in its command; it prints its steady cycles a second last"
+        add(option, metavar="COMMAND", help=f"another {machine} emulator, {words}")
     add(
         "--program",
         type=Path,

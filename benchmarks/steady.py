@@ -1,6 +1,7 @@
-"""steady.py PROGRAM [CYCLES]: the speed of a program once all of it is compiled, as JSON.
+"""Runs a program in this process, and prints figures as JSON.
 
-It runs from reset to its halt, or for so many cycles, again and again in one emulator.
+steady.py halt PROGRAM    its cycles from reset to its halt, where that is, and the seconds of compiling
+steady.py rate PROGRAM    its cycles a second once it is warm; it must run for ever
 """
 
 import json
@@ -14,35 +15,34 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.simulator import Context
 
-WARMING_SECONDS, TIMED_SECONDS = 2.5, 0.5
+WARMING_SECONDS = 3.5
+STRETCH, STRETCHES = 100_000_000, 15
 
 
-def measure(path: str, cycles: int | None) -> dict[str, float]:
-    kind = CPUEmulator if path.endswith(".hack") else VMEmulator
-    emulator = kind(Context(Report(), (), RomLoader(), None))
-    emulator.load(path, None)
+def halt(emulator: CPUEmulator | VMEmulator) -> dict[str, float]:
+    emulator.advance(emulator.default_bound, stop_when_idle=True)
     engine = emulator.engine
-    reset = engine.snapshot()
-    emulator.advance(cycles or kind.default_bound, stop_when_idle=True)  # so no idle cycle is counted
-    cycles, halt = engine.time, engine.pc
-    compile_seconds = engine.native.compile_seconds
+    return {"cycles": engine.time, "pc": engine.pc, "compile": engine.native.compile_seconds}
 
-    times = []
-    began = perf_counter()
-    while (start := perf_counter()) < began + WARMING_SECONDS + TIMED_SECONDS or not times:
-        engine.restore(reset)
-        engine.disturb()
-        emulator.advance(cycles)
-        if start > began + WARMING_SECONDS:
-            times.append(perf_counter() - start)
-    assert not engine.skipped
-    return {
-        "cycles": cycles,
-        "halt": halt,
-        "rate": cycles / statistics.median(times),
-        "compile": compile_seconds,
-    }
+
+def rate(emulator: CPUEmulator | VMEmulator) -> dict[str, float]:
+    def seconds_of_stretch() -> float:
+        began = perf_counter()
+        emulator.advance(STRETCH)
+        return perf_counter() - began
+
+    warm = perf_counter() + WARMING_SECONDS
+    while perf_counter() < warm or emulator.engine.native.job:
+        seconds_of_stretch()
+    seconds = statistics.median(seconds_of_stretch() for _ in range(STRETCHES))
+    assert not emulator.engine.skipped  # no idle cycle counts
+    return {"rate": STRETCH / seconds}
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else None)))
+    _, figure, path = sys.argv
+    emulator = (CPUEmulator if path.endswith(".hack") else VMEmulator)(
+        Context(Report(), (), RomLoader(), None)
+    )
+    emulator.load(path, None)
+    print(json.dumps({"halt": halt, "rate": rate}[figure](emulator)))

@@ -14,9 +14,10 @@ from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
 from n2t_shared.codegen.arithmetic import constant
 from n2t_shared.codegen.ir import Goto, Value
-from n2t_shared.codegen.loops import heads, nested
+from n2t_shared.codegen.loops import Graph, heads, nested, reachable
 
 DEEPEST_CALLS = 4
+MOST_GUESSES = 4  # at where a return leads
 LEAST_LIKELIHOOD = 0.25  # of a path that copies code which has a trace
 LEAST_BUDGET, MOST_BUDGET = 6_000, 20_000  # statements
 
@@ -30,17 +31,24 @@ class Inliner:
         successors = tracer.program.successors
         self.returns = {pc: seen for pc, seen in sample.targets.items() if successors(pc) is None}
         self.return_sites = set().union(*self.returns.values())
-        self.loop_heads = set(self._loop_heads())
+        self.flow = self._flow_within_functions()
+        self.loop_heads = set(heads(nested(self.flow)))
         self.contexts: dict[Calls, int] = {(): 0}
 
-    def _loop_heads(self) -> Iterator[int]:
-        """Recursion is no loop: here a call leads straight to its return site."""
+    def _flow_within_functions(self) -> Graph:
+        """Here a call leads straight to its return site, so recursion is no loop."""
         program, hot = self.tracer.program, set(self.sample.visits)
         graph = {pc: hot.intersection(program.successors(pc) or ()) for pc in hot}
         for site in self.return_sites & hot:
             if site - 1 in hot and site - 1 not in self.returns:
                 graph[site - 1] = {site}
-        return heads(nested(graph))
+        return graph
+
+    def recursive_sites(self, pc: int) -> list[int]:
+        """Where a return leads back into its own function, if there are few; the most visited first."""
+        seen = self.returns[pc] if len(self.returns[pc]) <= MOST_GUESSES else set()
+        sites = [site for site in seen if pc in reachable(self.flow, site)]
+        return sorted(sites, key=self.sample.visits.__getitem__, reverse=True)
 
     def traces(self, old: Mapping[int, Trace], memory: memoryview) -> Iterator[Trace]:
         """The most visited first, until there is enough code."""
@@ -110,6 +118,10 @@ class _InlinedGrowth(Growth):
             if is_elsewhere[0]:
                 path.leave_if(is_elsewhere, Goto(target, path.cost))
                 target = constant(expected[-1])
+        elif target[0]:
+            for site in self.inliner.recursive_sites(pc):
+                if (is_there := path.compare("eq", target, constant(site)))[0]:
+                    path.leave_if(is_there, Goto(constant(site), path.cost))
         if not target[0] and target[1] in calls:
             path.calls = calls[: calls.index(target[1])]
         return target

@@ -60,6 +60,10 @@ def heads(items: Iterable[Item]) -> Iterator[int]:
             yield from heads(item.rest)
 
 
+def reachable(graph: Graph, start: int) -> Iterator[int]:
+    return _postorder([start], graph, set(graph))
+
+
 def _components(nodes: set[int], graph: Graph, predecessors: Graph) -> Iterator[set[int]]:
     """The strongly connected ones, sources first, by Kosaraju's algorithm."""
     unplaced = nodes.copy()
