@@ -5,9 +5,9 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, WATCH
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
 from n2t_shared.hack import KBD, SCREEN, signed

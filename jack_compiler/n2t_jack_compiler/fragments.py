@@ -129,7 +129,9 @@ def _compiled_entry(tree: Class, known: Known, report: Report) -> list[str]:
     receivers = {call.receiver.span for call in calls if call.receiver}
     bare = {call.span: call.name for call in calls if call.span in receivers}
     for found in own.diagnostics:
-        found = found._replace(hint=found.hint and found.hint.replace("at the top of 'entry'", "first"))
+        if hint := found.hint:  # the user does not know of the subroutine round an entry
+            hint = hint.replace("at the top of 'entry'", "first").replace("; make 'entry' a method", "")
+            found = found._replace(hint=hint)
         if found.span in bare and bare[found.span] not in known[tree.name].subroutines:
             name = bare[found.span]
             found = found._replace(message=f"there is no function '{name}'")

@@ -33,14 +33,15 @@ def files_below(top: str) -> Iterator[str]:
         yield from (os.path.normpath(os.path.join(folder, name)) for name in sorted(names) if name[0] != ".")
 
 
-def require_file(path: str, span: Span | None = None) -> str:
+def require_file(path: str, span: Span | None = None, extension: str = "") -> str:
     """Return the path of an existing file; otherwise stop, offering the nearest name."""
     if os.path.isdir(path):
         raise SourceError(f"{path} is a folder, not a file", span)
     if not os.path.exists(path):
         folder, name = os.path.split(path)
         beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-        alike = [other for other in beside if os.path.splitext(name)[1].lower() in other.lower()]
+        wanted = os.path.splitext(name)[1].lower() or extension
+        alike = [other for other in beside if wanted in other.lower()]
         raise SourceError(f"{path} does not exist", span, did_you_mean(name, alike))
     return path
 
@@ -51,7 +52,7 @@ def find_inputs(path: str, extension: str) -> list[str]:
         if found := files_in(path, extension):
             return found
         raise SourceError(f"there is no {extension} file in {path}")
-    if not has_extension(require_file(path), extension):
+    if not has_extension(require_file(path, extension=extension), extension):
         raise SourceError(f"{path} is not a {extension} file")
     return [path]
 

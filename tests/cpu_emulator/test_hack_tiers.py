@@ -6,7 +6,7 @@ import random
 import pytest
 
 from n2t_assembler.encoding import COMPS, encode
-from n2t_cpu_emulator.engine.dispatcher import Tuning
+from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.diagnostics import InputError
 from n2t_shared.rom import Rom
@@ -174,14 +174,14 @@ def test_a_guard_that_keeps_failing_is_compiled_away():
     advance_both(machine, model, 7000)
     set_both(machine, model, 16, 5)
     advance_both(machine, model, 70_000)
-    assert 0 < sum(guard.failures for guard in machine.engine.tracer.hopes.guards) < 20
+    assert 0 < sum(guard.failures for guard in machine.engine.dispatcher.tracer.hopes.guards) < 20
 
 
 def test_a_long_run_reaches_machine_code_by_itself():
     machine, _ = pair(code("@16 MD=M+1 @0 D;JNE @17 M=M+1 @0 0;JMP"), None)
     machine.advance(1000 * (4 * 65536 + 4))
     assert get(machine, "RAM[17]") == 1000
-    assert machine.engine.native.code
+    assert machine.engine.dispatcher.native.code
 
 
 @needs_course
@@ -199,10 +199,10 @@ def test_a_guard_may_fail_after_its_trace_is_forgotten():
     set_both(machine, model, 16, 3000)
     advance_both(machine, model, 5000)
     engine = machine.engine
-    [guard] = engine.tracer.hopes.guards
+    [guard] = engine.dispatcher.tracer.hopes.guards
     engine.forget({0})
     for _ in range(10):
-        engine._guard_failed(guard)
+        engine.dispatcher._guard_failed(guard)
     advance_both(machine, model, 5000)
 
 

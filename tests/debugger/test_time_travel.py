@@ -6,7 +6,7 @@ import re
 import pytest
 
 from debugger.sessions import build, call, debug
-from n2t_cpu_emulator.engine.dispatcher import Tuning
+from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.debugger import timeline
 from n2t_shared.debugger.drive import ProgramDrive

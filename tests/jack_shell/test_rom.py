@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from n2t_cpu_emulator.engine.dispatcher import Tuning
+from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.shell.dictionary import RING, RING_SIZE
 from n2t_shared.hack import signed
 
@@ -46,14 +46,16 @@ def test_only_the_traces_of_reused_addresses_are_dropped(user, native):
     user.types(
         "var int x, i, j;\nfunction int spin() { while (j < 500) { let j = j + 1; } return j; }\nspin()"
     )
-    resident = dict(machine.engine.traces)
+    resident = dict(machine.engine.dispatcher.traces)
     padding = "let j = j + 2; " * 90  # so that each entry lands on the one before
     for step in range(2, 8):
         loop = f"let x = 0; let i = 0; while (i < 900) {{ let x = x + {step}; let i = i + 1; }}"
         assert user.types(f"{loop} {padding} x") == [str(900 * step)]
-        assert any(entry >= RING for entry in machine.engine.traces)
-    assert entry_address(user) == RING and bool(machine.engine.native.compiled) == native
-    assert resident and all(machine.engine.traces[entry] is trace for entry, trace in resident.items())
+        assert any(entry >= RING for entry in machine.engine.dispatcher.traces)
+    assert entry_address(user) == RING and bool(machine.engine.dispatcher.native.compiled) == native
+    assert resident and all(
+        machine.engine.dispatcher.traces[entry] is trace for entry, trace in resident.items()
+    )
 
 
 def test_an_entry_larger_than_the_ring_borrows_the_free_room(user):

@@ -4,18 +4,18 @@ from contextlib import suppress
 
 import pytest
 
-from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
+from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_shared.diagnostics import Report
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.simulator import Context, Word
 
-INLINED = Tuning(hot=25, native=True)
+INLINED = Tuning(hot=3, native=True)
 every_tier = pytest.mark.parametrize(
     "tuning",
     [
         pytest.param(Tuning(hot=10**18, native=False), id="steps"),
-        pytest.param(Tuning(hot=24, native=False), id="python"),
-        pytest.param(Tuning(hot=24, native=True), id="native"),
+        pytest.param(Tuning(hot=3, native=False), id="python"),
+        pytest.param(Tuning(hot=3, native=True), id="native"),
         pytest.param(INLINED, id="inlined"),
     ],
 )
@@ -28,7 +28,7 @@ def emulator(kind, tuning=None):
 
         def advance_and_inline(cycles, **options):
             status = advance(cycles, **options)
-            if cycles > 500 and machine.engine.traces:
+            if cycles > 500 and machine.engine.dispatcher.traces:
                 inline(machine.engine)
             return status
 
@@ -40,9 +40,9 @@ def inline(engine, steps=3000):
     """What a long run does by itself, with the next steps as its sample."""
     here = engine.snapshot()
     with suppress(Trap):
-        engine.step_for_sample(engine.time + steps)
+        engine.dispatcher.sample.add_stretch(engine, engine.time + steps)
     engine.restore(here)
-    engine.inline()
+    engine.dispatcher.inline()
 
 
 def get(simulator, name):

@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 
 from n2t_cpu_emulator.debug.code import Code, code_of, loaded_in
 from n2t_cpu_emulator.emulator import Emulator
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap
+from n2t_cpu_emulator.engine.machine import Machine, Trap
 
 LAG = 500_000_000  # cycles; a halt is seen long before
 
 
 class Follower(ABC):
     code: Code
-    machine: Dispatcher
+    machine: Machine
 
     def __init__(self, emulator: Emulator) -> None:
         self.emulator = emulator
@@ -26,7 +26,7 @@ class Follower(ABC):
         self.left_at: object = None  # the state in which the leader last stopped
 
     @abstractmethod
-    def begin(self) -> Dispatcher:
+    def begin(self) -> Machine:
         """A machine for a program that has just been loaded."""
 
     @abstractmethod

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from n2t_cpu_emulator.engine.dispatcher import Trap, Tuning
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
+from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_cpu_emulator.engine.path import CELL_COUNT, WATCH, Path
 from n2t_cpu_emulator.engine.watch import Condition, Watched, WatchedShape
 from n2t_shared.codegen.arithmetic import constant, plus

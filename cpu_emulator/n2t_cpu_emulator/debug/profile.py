@@ -5,7 +5,7 @@ import sys
 from n2t_cpu_emulator.debug import counters
 from n2t_cpu_emulator.debug.counters import COUNT_RANGE, LOW_BITS, TABLE, CountedByCall, CountedByPlace
 from n2t_cpu_emulator.debug.follower import Follower
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+from n2t_cpu_emulator.engine.machine import Machine
 from n2t_shared.diagnostics import counted
 from n2t_shared.display import show
 from n2t_shared.hack import HEAP, SCREEN, SIGN_BIT, STACK
@@ -15,12 +15,12 @@ _TABLES = (counters.OWN, counters.INCLUSIVE, counters.CALLS)
 
 
 class Profile(Follower):
-    def begin(self) -> Dispatcher:
+    def begin(self) -> Machine:
         code = self.code
         is_by_call = bool(code.entries) and not code.is_optimised
         self.program = CountedByCall(code) if is_by_call else CountedByPlace(code)
         self.totals = {table: [0] * len(self.program.names) for table in _TABLES}
-        machine = Dispatcher(self.program, self.emulator.tuning)
+        machine = Machine(self.program, self.emulator.tuning)
         machine.memory[counters.FRAME] = SIGN_BIT  # below any LCL
         return machine
 

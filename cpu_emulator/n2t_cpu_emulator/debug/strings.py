@@ -4,7 +4,7 @@ from functools import cached_property
 
 from n2t_cpu_emulator.debug.code import Code, VMCode
 from n2t_cpu_emulator.debug.values import string_text
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Trap, Tuning
+from n2t_cpu_emulator.engine.machine import Machine, Trap, Tuning
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM
 from n2t_cpu_emulator.vm.call_stack import lay_first_frame
 from n2t_cpu_emulator.vm.layout import Layout
@@ -21,9 +21,9 @@ class Strings:
         self.code = code
 
     @cached_property
-    def _scratch(self) -> tuple[VMCode, Dispatcher]:
+    def _scratch(self) -> tuple[VMCode, Machine]:
         code = VMCode(Layout(Program(self.code.files, {}, False, set())))
-        return code, Dispatcher(code.program, Tuning(native=False))
+        return code, Machine(code.program, Tuning(native=False))
 
     def text(self, memory: memoryview, string: int) -> str | None:
         """None if the methods cannot make sense of it."""

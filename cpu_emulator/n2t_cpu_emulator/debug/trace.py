@@ -5,7 +5,7 @@ from functools import cache
 
 from n2t_cpu_emulator.debug.code import ASM, VM, HackCode
 from n2t_cpu_emulator.debug.follower import Follower
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+from n2t_cpu_emulator.engine.machine import Machine
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
 from n2t_cpu_emulator.hack.instructions import DEST_M
 from n2t_shared.comments import code_lines
@@ -17,9 +17,9 @@ from n2t_shared.source import Source
 
 
 class Trace(Follower):
-    def begin(self) -> Dispatcher:
+    def begin(self) -> Machine:
         self.heading = cache(self._heading)
-        return Dispatcher(self.code.program, self.emulator.tuning)
+        return Machine(self.code.program, self.emulator.tuning)
 
     def run(self, time: int) -> None:
         machine, code, write = self.machine, self.code, sys.stdout.write

@@ -9,7 +9,7 @@ from typing import TypeVar
 from n2t_cpu_emulator.debug.code import TOP_LEVEL, VM, HackCode, VMCode
 from n2t_cpu_emulator.debug.differences import Differences
 from n2t_cpu_emulator.debug.lockstep import Event, Side
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+from n2t_cpu_emulator.engine.machine import Machine
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -188,7 +188,7 @@ class _Comparison:
 
     def _replay(self, address: int | None) -> tuple[Span | None, Span | None]:
         """Since the last meeting: the last VM command to change an address, and the last of all."""
-        machine = Dispatcher(self.source.program, self.vm.emulator.tuning)
+        machine = Machine(self.source.program, self.vm.emulator.tuning)
         machine.restore(self.last_meeting._replace(time=0))
         steps = self.vm.engine.time - self.last_meeting.time
         machine.run(max(0, steps - MOST_REPLAYED_STEPS))

@@ -3,8 +3,8 @@
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from n2t_cpu_emulator.engine.dispatcher import Dispatcher, Snapshot, Trap, Tuning
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
+from n2t_cpu_emulator.engine.machine import Machine, Snapshot, Trap, Tuning
 from n2t_cpu_emulator.engine.path import KEY_READ, KEY_WATCH
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.simulation.simulator import Status
@@ -21,7 +21,7 @@ class Idling(NamedTuple):
     status: Status
 
 
-class Engine(Dispatcher):
+class Engine(Machine):
     def __init__(self, program: InstructionSet[Any], tuning: Tuning) -> None:
         self.history: dict[int, Snapshot] = {}  # ever sparser into the past
         super().__init__(program, tuning)

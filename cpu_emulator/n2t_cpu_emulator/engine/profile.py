@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from n2t_cpu_emulator.engine.machine import Machine
+
 
 class Profile:
     def __init__(self) -> None:
@@ -18,9 +20,14 @@ class Sample(Profile):
     def __init__(self) -> None:
         super().__init__()
         self.targets: defaultdict[int, set[int]] = defaultdict(set)  # of jumps
+        self.stretch_count = 0
 
-    def note(self, pc: int, following: int) -> None:
-        self.visits[pc] += 1
-        if following != pc + 1:
-            self.jumps[pc] += 1
-            self.targets[pc].add(following)
+    def add_stretch(self, machine: Machine, end: int) -> None:
+        while machine.time < end:
+            pc = machine.pc
+            machine.step()
+            self.visits[pc] += 1
+            if machine.pc != pc + 1:
+                self.jumps[pc] += 1
+                self.targets[pc].add(machine.pc)
+        self.stretch_count += 1
