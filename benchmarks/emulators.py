@@ -64,7 +64,10 @@ def measure_hack(options: Namespace, work: Path) -> None:
     rows = []
     for name, source in hack_programs(options, work):
         program = work / "program.hack"
-        output_of(tool("Assembler", source, "-o", program))
+        if source.suffix == ".hack":
+            shutil.copyfile(source, program)
+        else:
+            output_of(tool("Assembler", source, "-o", program))
         halt = inside("halt", program)
         endless = restarting(program, int(halt["pc"]))
         row = {"Program": name} | _one_run("CPUEmulator", program, halt)

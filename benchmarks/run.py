@@ -22,10 +22,10 @@ def main() -> None:
     add(
         "--program",
         type=Path,
-        metavar="X.asm",
+        metavar="FILE",
         action="append",
         default=[],
-        help="one more program that halts",
+        help="one more .asm or .hack program that halts",
     )
     add("--jack", type=Path, metavar="DIR", help="a large Jack program to compile")
     options = parser.parse_args()
