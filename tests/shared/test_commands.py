@@ -22,7 +22,7 @@ def shell(command, cwd):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_version_and_wrong_usage(command):
     assert run(command, "--help").stdout.startswith(f"usage: {command}")
-    assert run(command, "--version").stdout == f"{command} 0.1.0\n"
+    assert run(command, "--version").stdout == f"{command} 0.2.0\n"
     assert "usage:" in run(command, "--no-such-option", status=2).stderr
 
 

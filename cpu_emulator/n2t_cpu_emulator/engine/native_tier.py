@@ -95,11 +95,19 @@ class NativeTier:
         return False
 
     def _start(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> None:
-        from concurrent.futures import ThreadPoolExecutor
+        from concurrent.futures import Future
+        from threading import Thread
 
-        pool = ThreadPoolExecutor(1)
-        self.job = traces, pool.submit(self._compile, traces, code, cell_count)
-        pool.shutdown(wait=False)
+        result: Future[NativeCode | Module] = Future()
+
+        def work() -> None:
+            try:
+                result.set_result(self._compile(traces, code, cell_count))
+            except Exception as error:
+                result.set_exception(error)
+
+        self.job = traces, result
+        Thread(target=work, daemon=True).start()  # a pool's thread would hold up the exit
 
     def _compile(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> "NativeCode | Module":
         """A module to add to some code, or new code."""

@@ -38,7 +38,8 @@ class NativeCode:
     def __init__(self, groups: Groups, cell_count: int, registers: Collection[int] = ()) -> None:
         self._target = Target(cell_count, registers)
         self._places_used = 0
-        self._store = wasmtime.Store(_engine())
+        self._engine = _engine()
+        self._store = wasmtime.Store(self._engine)
         exports = wasmtime.Instance(self._store, self.compile(groups), []).exports(self._store)
         run, wasm_memory = exports["run"], exports["memory"]
         assert isinstance(run, wasmtime.Func) and isinstance(wasm_memory, wasmtime.Memory)
@@ -53,7 +54,7 @@ class NativeCode:
     def compile(self, groups: Groups) -> wasmtime.Module:
         text = wasm_module(groups, self._target, self._places_used)
         self._places_used += 1 + sum(map(len, groups))
-        return wasmtime.Module(_engine(), text)
+        return wasmtime.Module(self._engine, text)
 
     def add(self, module: wasmtime.Module) -> None:
         """Older code still jumps straight to the routines of its own group, even if these replace them."""
