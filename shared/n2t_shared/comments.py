@@ -19,4 +19,5 @@ def code_lines(source: Source, report: Report) -> list[str]:
             report.error("this comment is never closed", opening, "end it with */")
         return "\n".join(" " * len(line) for line in comment[0].split("\n"))
 
-    return _COMMENT.sub(blanked, source.text).split("\n")
+    text = source.text.removesuffix("\x1a")  # Windows's `copy` ends joined files with it
+    return _COMMENT.sub(blanked, text).split("\n")

@@ -40,8 +40,9 @@ def require_file(path: str, span: Span | None = None, extension: str = "") -> st
     if not os.path.exists(path):
         folder, name = os.path.split(path)
         beside = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-        wanted = os.path.splitext(name)[1].lower() or extension
-        alike = [other for other in beside if wanted in other.lower()]
+        if extension and name + extension in beside:
+            raise SourceError(f"{path} does not exist", span, f"did you mean '{name}{extension}'?")
+        alike = [other for other in beside if os.path.splitext(name)[1].lower() in other.lower()]
         raise SourceError(f"{path} does not exist", span, did_you_mean(name, alike))
     return path
 

@@ -6,6 +6,8 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
+import webencodings
+
 LARGEST_FILE = 16 << 20  # bytes
 
 
@@ -79,8 +81,4 @@ def read_source(path: str) -> Source:
         raise OSError(
             errno.EFBIG, f"the file is larger than {LARGEST_FILE >> 20} MB, which is the limit", path
         )
-    if data.isascii():
-        return Source(path, data.decode())
-    import webencodings
-
     return Source(path, webencodings.decode(data, "utf-8")[0])

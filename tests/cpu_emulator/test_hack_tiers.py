@@ -6,6 +6,7 @@ import random
 import pytest
 
 from n2t_assembler.encoding import COMPS, encode
+from n2t_cpu_emulator.engine import dispatcher
 from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.diagnostics import InputError
@@ -221,3 +222,27 @@ def test_jumps_too_tangled_to_nest(tuning):
     if tuning is INLINED:
         inline(machine.engine)
     advance_both(machine, model, 40_001)
+
+
+def test_a_long_run_samples_and_inlines_by_itself(monkeypatch):
+    monkeypatch.setattr(dispatcher, "SAMPLE_PAUSE", 0)
+    monkeypatch.setattr(dispatcher, "STRETCH_COUNT", 3)
+    calls = "@6 D=A @14 M=D @14 0;JMP @12 D=A @14 M=D @14 0;JMP @0 0;JMP"
+    count_down = "@5 D=A @17 M=D+M @16 D=D-1;JGT @14 A=M 0;JMP"
+    machine, model = pair(code(f"{calls} {count_down}"), Tuning(native=True))
+    machine.engine.next_probe = float("inf")
+    advance_both(machine, model, 20_000)
+    machine.engine.dispatcher.sampling_age = 0
+    for _ in range(8):
+        advance_both(machine, model, 5003)
+    loops = [trace for trace in machine.engine.dispatcher.traces.values() if trace.routine.entry == 16]
+    assert len({trace.routine.context for trace in loops}) == 3  # for each call, and for any other
+
+
+def test_a_return_may_go_elsewhere_than_its_call_suggests():
+    calls = "@18 D=M @14 M=D @10 0;JMP @16 M=M+1 @0 0;JMP @17 M=M+1 @14 A=M 0;JMP @19 M=M+1 @0 0;JMP"
+    machine, model = pair(code(calls), INLINED)
+    for site in (6, 6, 15, 6, 15):
+        set_both(machine, model, 18, site)
+        advance_both(machine, model, 2001)
+    assert get(machine, "RAM[19]") > 0

@@ -12,7 +12,7 @@ from n2t_shared.debugger import timeline
 from n2t_shared.debugger.drive import ProgramDrive
 from n2t_shared.debugger.session import Session
 from n2t_shared.debugger.vocabulary import obey
-from support.emulators import emulator, every_tier, get
+from support.emulators import TIERS, emulator, get
 from support.tools import write_files
 
 CYCLES = 30_000
@@ -33,7 +33,7 @@ def session_on(path, tuning=None):
     return Session(target, ProgramDrive(target, []), None)
 
 
-@every_tier
+@pytest.mark.parametrize("tuning", TIERS)
 def test_searches_stop_where_the_record_says(lists, record, tuning):
     session, chance = session_on(lists["CPUEmulator"], tuning), random.Random(7)
     simulator = session.target.simulator

@@ -190,6 +190,11 @@ def test_an_image_of_another_release_is_built_again(user, tmp_path):
     assert user.types(":resume x.image\nf()") == ["42"]
 
 
+def test_loading_an_image_points_to_resume(user):
+    user.types(":save x.image")
+    assert "type :resume x.image" in user.fails(":load x.image")
+
+
 def test_saving_replaces_no_other_file(user, tmp_path):
     write_files(tmp_path, {"Main.jack": "class Main { }"})
     assert "exists, and is not an image" in user.fails(":save Main.jack")

@@ -130,3 +130,16 @@ def test_a_script_gets_what_it_loads_and_leaves_no_temporary_file(loaded, value,
     result = run("CPUEmulator", "X.tst", cwd=tmp_path, env={"TMPDIR": str(temporary)})
     assert "ended successfully" in result.stdout
     assert not list(temporary.iterdir())
+
+
+def test_the_end_mark_of_a_joined_file_is_no_code(tmp_path):
+    write_files(tmp_path, {"P.asm": "@5\r\n\x1a", "P.vm": "push constant 5\r\n\x1a"})
+    run("Assembler", "P.asm", cwd=tmp_path)
+    assert (tmp_path / "P.hack").read_text().split() == ["0000000000000101"]
+    run("VMTranslator", "P.vm", cwd=tmp_path)
+    assert "@5" in (tmp_path / "P.asm").read_text()
+
+
+def test_a_name_without_its_extension_suggests_the_tools_input(tmp_path):
+    write_files(tmp_path, {"Main.jack": "class Main { }", "Main.vm": ""})
+    assert "'Main.jack'" in run("JackCompiler", "Main", cwd=tmp_path, status=1).stderr

@@ -10,15 +10,12 @@ from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.simulator import Context, Word
 
 INLINED = Tuning(hot=3, native=True)
-every_tier = pytest.mark.parametrize(
-    "tuning",
-    [
-        pytest.param(Tuning(hot=10**18, native=False), id="steps"),
-        pytest.param(Tuning(hot=3, native=False), id="python"),
-        pytest.param(Tuning(hot=3, native=True), id="native"),
-        pytest.param(INLINED, id="inlined"),
-    ],
-)
+TIERS = [
+    pytest.param(Tuning(hot=10**18, native=False), id="steps"),
+    pytest.param(Tuning(hot=3, native=False), id="python"),
+    pytest.param(Tuning(hot=3, native=True), id="native"),
+]
+every_tier = pytest.mark.parametrize("tuning", [*TIERS, pytest.param(INLINED, id="inlined")])
 
 
 def emulator(kind, tuning=None):

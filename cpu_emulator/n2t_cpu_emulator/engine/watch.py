@@ -9,17 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet, Shape
 from n2t_cpu_emulator.engine.path import WATCH, Path
 from n2t_shared.codegen.arithmetic import constant
-from n2t_shared.codegen.ir import OPPOSITES, Value
-
-# A script's comparison as the IR's, and whether its operands change places.
-_COMPARISONS = {
-    "=": ("eq", False),
-    "<>": ("ne", False),
-    "<": ("lt", False),
-    ">=": ("ge", False),
-    ">": ("lt", True),
-    "<=": ("ge", True),
-}
+from n2t_shared.codegen.ir import OPPOSITES, SIGNS, SWAPPING_SIGNS, Value
 
 
 class Condition(Hashable, Protocol):
@@ -52,8 +42,7 @@ class Comparison(NamedTuple):
 
 
 def script_condition(left: Operand, op: str, right: Operand) -> Comparison:
-    name, swapped = _COMPARISONS[op]
-    return Comparison(name, right, left) if swapped else Comparison(name, left, right)
+    return Comparison(SIGNS[op], right, left) if op in SWAPPING_SIGNS else Comparison(SIGNS[op], left, right)
 
 
 class Wrapped(InstructionSet[Shape]):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from n2t_cpu_emulator.shell import views
 from n2t_cpu_emulator.shell.definitions import from_folder, from_vm_files
 from n2t_cpu_emulator.shell.entries import COMMAND_MARK, Draft, Entry, entries, is_command
+from n2t_cpu_emulator.shell.image import is_image
 from n2t_cpu_emulator.shell.screen_text import screen_text
 from n2t_cpu_emulator.shell.session import Session, State
 from n2t_cpu_emulator.shell.stages import HOME
@@ -169,6 +170,8 @@ class Shell:
             session.define(from_vm_files([path], known, self.report), self.report)
         elif any(same_file(path, outer) for outer in self.loading):
             raise SourceError(f"{path} loads itself")
+        elif is_image(path):
+            raise SourceError(f"{path} is an image, not code", hint=f"type :resume {path}")
         else:
             self._load_entries(read_source(path))
 

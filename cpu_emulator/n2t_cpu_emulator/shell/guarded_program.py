@@ -1,7 +1,5 @@
 """Translated code, with the checks that keep one entry's slip from ruining the machine for the next."""
 
-from contextlib import suppress
-
 from n2t_cpu_emulator.engine.instruction_set import Flow
 from n2t_cpu_emulator.engine.path import A_REGISTER, POINTERS, Ladder, Path
 from n2t_cpu_emulator.hack.emulator import UNUSED_ROM
@@ -50,5 +48,4 @@ class GuardedProgram(HackProgram):
         return changed
 
     def recount_jumps(self) -> None:
-        with suppress(AttributeError):
-            del self._jumps_to
+        vars(self).pop("_jumps_to", None)

@@ -23,13 +23,18 @@ class Image(NamedTuple):
     ram: list[int]
 
 
+def is_image(path: str) -> bool:
+    if not os.path.isfile(path):  # a pipe would lose what is read here
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE
+
+
 def write_image(path: str, dictionary: Dictionary, ram: memoryview) -> None:
     if os.path.isdir(path):
         raise SourceError(f"{path} is a folder, not a file")
-    if os.path.isfile(path) and os.path.getsize(path):
-        with open(path, "rb") as file:
-            if file.read(len(SIGNATURE)) != SIGNATURE:
-                raise SourceError(f"{path} exists, and is not an image", hint="choose another name")
+    if os.path.isfile(path) and os.path.getsize(path) and not is_image(path):
+        raise SourceError(f"{path} exists, and is not an image", hint="choose another name")
     content = zlib.compress(to_json(Image(VERSION, dictionary, ram.tolist())).encode())
     write_whole(path, b"%s%d\n%s" % (SIGNATURE, FORMAT_VERSION, content))
 

@@ -9,6 +9,7 @@ from n2t_cpu_emulator.shell.definitions import Definitions, from_compiler, from_
 from n2t_cpu_emulator.shell.dictionary import EMPTY, NO_MEMBERS, Dictionary, Word
 from n2t_cpu_emulator.shell.endings import explain
 from n2t_cpu_emulator.shell.guarded_program import STOP
+from n2t_cpu_emulator.shell.image import read_image, write_image
 from n2t_cpu_emulator.shell.linker import Linker
 from n2t_cpu_emulator.shell.machine import Ending, Machine
 from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME, Stages
@@ -86,13 +87,9 @@ class Session:
             report.extend([explain(ending, machine, machine.time - began).diagnostic])
 
     def save(self, path: str) -> None:
-        from n2t_cpu_emulator.shell.image import write_image
-
         write_image(path, self.dictionary, self.machine.ram)
 
     def resume(self, path: str) -> None:
-        from n2t_cpu_emulator.shell.image import read_image
-
         toolchain, dictionary, ram = read_image(path)
         dictionary = dictionary if toolchain == VERSION else self.linker.rebuilt(dictionary)
         self.go_to(State(dictionary, array("H", ram).tobytes()))

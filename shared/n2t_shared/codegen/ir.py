@@ -19,6 +19,9 @@ TRUE: Value = (0, WORD_MASK)
 
 # A comparison gives TRUE or FALSE. lt and ge are signed; below and at_least are unsigned.
 OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "below": "at_least", "at_least": "below"}
+# The comparisons that users write. Two of them swap their operands.
+SIGNS = {"=": "eq", "<>": "ne", "<": "lt", ">": "lt", "<=": "ge", ">=": "ge"}
+SWAPPING_SIGNS = (">", "<=")
 MEANINGS: dict[str, Callable[[int, int], int]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,

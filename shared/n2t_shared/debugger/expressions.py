@@ -2,6 +2,7 @@
 
 import re
 
+from n2t_shared.codegen.ir import SIGNS, SWAPPING_SIGNS
 from n2t_shared.debugger.target import Scope
 from n2t_shared.debugger.terms import ALWAYS, ZERO, Cell, Number, Value, operation, truth
 from n2t_shared.diagnostics import SourceError
@@ -15,7 +16,7 @@ _SCALES = {"": 1, "k": 10**3, "M": 10**6, "G": 10**9}
 _CONSTANTS = {"true": Value(ALWAYS, "boolean"), "false": Value(ZERO, "boolean"), "null": Value(ZERO)}
 
 # By precedence, loosest first: each operator as the IR's.
-_COMPARISONS = {"=": "eq", "==": "eq", "<>": "ne", "!=": "ne", "<": "lt", ">": "lt", "<=": "ge", ">=": "ge"}
+_COMPARISONS = SIGNS | {"==": "eq", "!=": "ne"}
 _LEVELS = (
     {"|": "or", "||": "or"},
     {"&": "and", "&&": "and"},
@@ -23,7 +24,6 @@ _LEVELS = (
     {"+": "add", "-": "sub"},
     {"*": "mul"},
 )
-_SWAPPED = (">", "<=")
 
 
 def parse_value(text: str, scope: Scope) -> Value:
@@ -73,7 +73,7 @@ class _Parser:
             if sign in ("&&", "||"):
                 terms = [*map(truth, terms)]
             is_test = sign in (*_COMPARISONS, "&&", "||") or left.type == right.type == "boolean"
-            term = operation(_LEVELS[level][sign], *(reversed(terms) if sign in _SWAPPED else terms))
+            term = operation(_LEVELS[level][sign], *(reversed(terms) if sign in SWAPPING_SIGNS else terms))
             left = Value(term, "boolean" if is_test else "int")
         return left
 
