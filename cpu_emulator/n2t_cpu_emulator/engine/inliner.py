@@ -17,6 +17,7 @@ from n2t_shared.codegen.ir import Goto, Value
 from n2t_shared.codegen.loops import Graph, heads, nested, reachable
 
 DEEPEST_CALLS = 4
+UNROLLED_CYCLES = 64
 MOST_GUESSES = 4  # at where a return leads
 LEAST_LIKELIHOOD = 0.25  # of a path that copies code which has a trace
 LEAST_BUDGET, MOST_BUDGET = 6_000, 20_000  # statements
@@ -127,9 +128,16 @@ class _InlinedGrowth(Growth):
         return target
 
     def is_own_entry(self, path: HopefulPath, pc: int) -> bool:
-        return pc == self.entry and path.calls == self.calls
+        return pc == self.entry and path.calls == self.calls and not self._unrolls(path, pc)
+
+    def _unrolls(self, path: HopefulPath, pc: int) -> bool:
+        """A short loop goes round a few times for each test of the fuel."""
+        is_short = self.room > self.program.trace_length and 0 < path.cost < UNROLLED_CYCLES
+        return pc == self.entry and is_short and path.likelihood > LEAST_LIKELIHOOD
 
     def takes_in(self, path: HopefulPath, pc: int, returns: bool) -> bool:
+        if self._unrolls(path, pc):
+            return True
         if pc not in self.sample.visits or pc in self.inliner.loop_heads:
             return pc not in self.sample.visits and super().takes_in(path, pc, returns)
         if self.room > 0 and path.likelihood > LEAST_LIKELIHOOD:
