@@ -36,6 +36,7 @@ class Function:
     def __init__(
         self, routines: Sequence[Routine], registers: Collection[int], places_byte: int, first_place: int
     ) -> None:
+        """A computed jump finds its place in the table at `places_byte`; ours count from `first_place`."""
         self.plan = Arrangement(routines)
         self.first_place = first_place
         self.places_byte = places_byte
@@ -187,9 +188,8 @@ class Function:
             self._put_back(cell for cell in self.held if cell not in self.registers)
         if not jump:
             assert isinstance(way, Goto)
-            emit(
-                f"{self.words.word(way.target)} local.set $pc br {'$dispatch' if way.target[0] else '$exit'}"
-            )
+            door = "$dispatch" if way.target[0] else "$exit"
+            emit(f"{self.words.word(way.target)} local.set $pc br {door}")
         elif (head := plan.side_door(jump)) is not None:
             emit(f"{_PLACE} i32.const {plan.places[jump.target]} i32.store br $inside{head}")
         elif jump.target in plan.loops[self.label]:
