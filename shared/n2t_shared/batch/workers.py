@@ -60,7 +60,7 @@ def run_in_workers(
 ) -> Iterator[tuple[int, Outcome]]:
     CONSTS.sleep_unit = 0.01  # the pool polls, and by default adds a quarter of a second to each batch
     sys.stdout.flush()
-    # A fork would lack wasmtime's compiling threads, and wait for them for ever.
+    # A thread may be compiling, and a fork would wait for its locks for ever.
     context = multiprocessing.get_context("spawn" if "wasmtime" in sys.modules else None)
     pool = ProcessPool(
         min(processes, len(jobs)), initializer=_Worker.start, initargs=[jobs, setting], context=context

@@ -14,10 +14,10 @@ from n2t_shared.codegen.wasm_words import FIRST_BYTE
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.wasm_tail_call = True
+    config.parallel_compilation = False  # a module has few functions, and a large one takes 70 MB to compile
     if _address_space_is_limited():
         # By default wasmtime reserves 4 GB for each memory, which saves it from checking addresses.
         config.memory_reservation = config.memory_reservation_for_growth = config.memory_guard_size = 0
-        config.parallel_compilation = False
     return wasmtime.Engine(config)
 
 
