@@ -2,16 +2,19 @@
 
 import weakref
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.engine.frames import frame_in
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
-from n2t_cpu_emulator.engine.inliner import Inliner
 from n2t_cpu_emulator.engine.machine import Machine, Trap
 from n2t_cpu_emulator.engine.native_tier import NativeTier
 from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.codegen.python_printer import Compiled, compile_python
+
+if TYPE_CHECKING:
+    from n2t_cpu_emulator.engine.inliner import Inliner
 
 PYTHON_SLICE = 50_000  # cycles between looks at whether machine code is due
 LEAST_LEARNING_REQUEST = 4  # cycles: a script that looks after every one could never run a trace
@@ -87,6 +90,8 @@ class Dispatcher:
             self.inline()
 
     def inline(self) -> None:
+        from n2t_cpu_emulator.engine.inliner import Inliner
+
         for label in [label for label in self.traces if label >= REASON]:
             del self.traces[label]
         self.inliner, self.sample = Inliner(self.tracer, self.sample), Sample()

@@ -1,8 +1,8 @@
 """A trace may take the shape of the VM's call frame for granted, and so address all of it from SP."""
 
 from n2t_cpu_emulator.engine.hopes import Guard, HopefulPath
-from n2t_shared.codegen.arithmetic import constant, plus
-from n2t_shared.codegen.ir import FALSE, Bail, If, Statement, Value
+from n2t_shared.codegen.arithmetic import plus
+from n2t_shared.codegen.ir import Bail, If, Statement, Value
 from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
 
 LARGEST_FRAME = 200
@@ -57,8 +57,4 @@ class Assumption:
 
 def out_of_usual_range(path: HopefulPath, frame: Frame) -> Value:
     """What is left to check of a known frame. Often nothing is."""
-    sp = path.cell(SP)
-    (low, high), (least, greatest) = _usual_range(frame), path.bounds(sp)
-    if low <= least and greatest <= high:
-        return FALSE
-    return path.compare("at_least", plus(sp, -low), constant(high - low + 1))
+    return path.is_outside(path.cell(SP), *_usual_range(frame))

@@ -32,8 +32,9 @@ class Inliner:
         successors = tracer.program.successors
         self.returns = {pc: seen for pc, seen in sample.targets.items() if successors(pc) is None}
         self.return_sites = set().union(*self.returns.values())
-        self.flow = self._flow_within_functions()
-        self.loop_heads = set(heads(nested(self.flow)))
+        flow = self._flow_within_functions()
+        self.loop_heads = set(heads(nested(flow)))
+        self.recursive_sites = {pc: self._recursive_sites(pc, flow) for pc in self.returns}
         self.contexts: dict[Calls, int] = {(): 0}
 
     def _flow_within_functions(self) -> Graph:
@@ -45,10 +46,10 @@ class Inliner:
                 graph[site - 1] = {site}
         return graph
 
-    def recursive_sites(self, pc: int) -> list[int]:
+    def _recursive_sites(self, pc: int, flow: Graph) -> list[int]:
         """Where a return leads back into its own function, if there are few; the most visited first."""
         seen = self.returns[pc] if len(self.returns[pc]) <= MOST_GUESSES else set()
-        sites = [site for site in seen if pc in reachable(self.flow, site)]
+        sites = [site for site in seen if pc in reachable(flow, site)]
         return sorted(sites, key=self.sample.visits.__getitem__, reverse=True)
 
     def traces(self, old: Mapping[int, Trace], memory: memoryview) -> Iterator[Trace]:
@@ -120,7 +121,7 @@ class _InlinedGrowth(Growth):
                 path.leave_if(is_elsewhere, Goto(target, path.cost))
                 target = constant(expected[-1])
         elif target[0]:
-            for site in self.inliner.recursive_sites(pc):
+            for site in self.inliner.recursive_sites[pc]:
                 if (is_there := path.compare("eq", target, constant(site)))[0]:
                     path.leave_if(is_there, Goto(constant(site), path.cost))
         if not target[0] and target[1] in calls:
@@ -138,8 +139,10 @@ class _InlinedGrowth(Growth):
     def takes_in(self, path: HopefulPath, pc: int, returns: bool) -> bool:
         if self._unrolls(path, pc):
             return True
-        if pc not in self.sample.visits or pc in self.inliner.loop_heads:
-            return pc not in self.sample.visits and super().takes_in(path, pc, returns)
+        if pc not in self.sample.visits:
+            return super().takes_in(path, pc, returns)
+        if pc in self.inliner.loop_heads:
+            return False
         if self.room > 0 and path.likelihood > LEAST_LIKELIHOOD:
             return True
         return pc not in self.tracer.entries and (returns or self.room > 0)

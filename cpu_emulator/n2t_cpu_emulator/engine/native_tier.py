@@ -125,9 +125,9 @@ class NativeTier:
         if isinstance(made, NativeCode):
             made.memory[:] = memory
             self._begin_with(made)
-        assert self.code
-        if not isinstance(made, NativeCode):
+        elif self.code:
             self.code.add(made)
+        assert self.code
         self.compiled |= traces
         self.covers.update(*(trace.covers for trace in traces.values()))
         self.module_count += 1

@@ -47,13 +47,20 @@ class Path(Builder):
     def reason_for(self, trap: int) -> int:
         return trap
 
+    def is_outside(self, value: Value, low: int, high: int) -> Value:
+        """FALSE, with no code, if its bounds are within the range."""
+        least, greatest = self.bounds(value)
+        if low <= least and greatest <= high:
+            return FALSE
+        return self.compare("at_least", plus(value, -low), constant(high - low + 1))
+
     def checked(self, pointer: Value, ladder: Ladder, fault: int) -> Value:
         """The address that a word points at; a trap if that is not legal."""
         low, high = ladder[-1]
         address = self.node_of(pointer)
-        least, greatest = self.bounds(address)
-        if least < low or greatest > high:
-            self.trap_if(self.compare("at_least", plus(address, -low), constant(high - low + 1)), fault)
+        self.trap_if(self.is_outside(address, low, high), fault)
+        if address[0]:
+            least, greatest = self.bounds(address)
             self.ranges[address[0]] = max(low, least), min(high, greatest)
         return address
 
