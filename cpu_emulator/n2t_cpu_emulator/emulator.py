@@ -3,7 +3,6 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
 
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
@@ -11,6 +10,7 @@ from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, WATCH
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
 from n2t_shared.hack import KBD, SCREEN, signed
+from n2t_shared.light_typing import TYPE_CHECKING, Any, ClassVar
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.simulator import Context, Simulator, Status, Variable, Word
 from n2t_shared.source import Span

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE, PRIMITIVES, RAM_ADDRESS_WIDTHS
 from n2t_hardware_simulator.engine.live_clock import LiveClock
@@ -14,6 +13,7 @@ from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.diagnostics import Diagnostic, SourceError
 from n2t_shared.files import has_extension
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SCREEN, SIGN_BIT, WORD_MASK, signed
+from n2t_shared.light_typing import TYPE_CHECKING, ClassVar
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator, Status, Variable, Word

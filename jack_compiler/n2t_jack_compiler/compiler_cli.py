@@ -2,7 +2,6 @@
 
 import os
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.compiler import compile_class
@@ -14,6 +13,7 @@ from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.command_line import new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building
+from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output
 

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
 
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.diagnostics import InputError, Report
 from n2t_shared.files import files_in, has_extension
+from n2t_shared.light_typing import TYPE_CHECKING, NamedTuple
 from n2t_shared.source import read_source, stem_of
 
 if TYPE_CHECKING:

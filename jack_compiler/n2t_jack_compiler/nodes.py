@@ -1,14 +1,7 @@
 """The syntax tree. A node's span is the token that best stands for it: its name, keyword or operator."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
-
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
-
-if TYPE_CHECKING:
-    _Expression: TypeAlias = "Expression"
-    _Term: TypeAlias = "Term"
-else:  # NamedTuple compiles a quoted type, and starting Python's compiler is a fifteenth of a short run
-    _Expression = _Term = object
 
 
 class Integer(NamedTuple):
@@ -35,40 +28,40 @@ class Name(NamedTuple):
 
 class Element(NamedTuple):
     array: Name
-    subscript: _Expression
+    subscript: "Expression"
     span: Span
 
 
 class Call(NamedTuple):
     receiver: Name | None  # a class or a variable; None for a method of this object
     name: str
-    arguments: tuple[_Expression, ...]
+    arguments: tuple["Expression", ...]
     span: Span
 
 
 class Group(NamedTuple):
     """An expression in parentheses."""
 
-    inner: _Expression
+    inner: "Expression"
     span: Span
 
 
 class Unary(NamedTuple):
     operator: str
-    operand: _Term
+    operand: "Term"
     span: Span
 
 
 class Step(NamedTuple):
     operator: str
-    operand: _Term
+    operand: "Term"
     span: Span
 
 
 class Chain(NamedTuple):
     """Terms joined by operators. Jack has no precedence, so this is a list and not a tree."""
 
-    first: _Term
+    first: "Term"
     steps: tuple[Step, ...]
     span: Span
 

@@ -4,9 +4,10 @@ import errno
 import os
 from bisect import bisect_right
 from itertools import accumulate
-from typing import NamedTuple
 
 import webencodings
+
+from n2t_shared.light_typing import NamedTuple
 
 LARGEST_FILE = 16 << 20  # bytes
 

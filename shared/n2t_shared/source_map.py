@@ -17,9 +17,9 @@ A stage may add what a debugger cannot see in the output. Each of these keys is 
 
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from n2t_shared.files import MAP_SUFFIX, discard, write_whole
+from n2t_shared.light_typing import Any
 from n2t_shared.source import Source, Span, read_source
 
 FORMAT_VERSION = 1

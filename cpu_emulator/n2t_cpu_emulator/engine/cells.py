@@ -1,8 +1,7 @@
 """Facts about memory cells, and which of them an access can disturb."""
 
-from typing import Generic, TypeVar
-
 from n2t_shared.codegen.ir import Value
+from n2t_shared.light_typing import Generic, TypeVar
 
 Fact = TypeVar("Fact")
 

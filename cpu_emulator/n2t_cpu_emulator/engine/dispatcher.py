@@ -2,7 +2,6 @@
 
 import weakref
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.engine.frames import frame_in
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
@@ -12,6 +11,7 @@ from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.codegen.python_printer import Compiled, compile_python
+from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.engine.inliner import Inliner

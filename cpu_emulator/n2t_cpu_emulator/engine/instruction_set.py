@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
 
 from n2t_cpu_emulator.engine.path import CELL_COUNT, Path
 from n2t_shared.codegen.ir import FALSE, Value
+from n2t_shared.light_typing import Generic, NamedTuple, TypeVar
 
 Shape = TypeVar("Shape", bound=Hashable)
 

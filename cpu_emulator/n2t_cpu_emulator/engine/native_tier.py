@@ -1,11 +1,11 @@
 """Decides when traces are worth turning into machine code, and keeps that code."""
 
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.engine.hopes import Guard
 from n2t_cpu_emulator.engine.tracer import Trace
 from n2t_shared.codegen.ir import Routine
+from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, DeadEnd, Ladder, Path
@@ -10,6 +9,7 @@ from n2t_cpu_emulator.engine.prune import prune
 from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import Goto, Routine, Value
 from n2t_shared.codegen.python_printer import Compiled, compile_python
+from n2t_shared.light_typing import Any
 
 _compiled: dict[Hashable, Compiled] = {}  # by shape, for all the scripts of a batch
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
@@ -12,6 +11,7 @@ from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import with_extension
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
+from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.rom import Rom
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span

@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -12,6 +11,7 @@ from n2t_cpu_emulator.vm.layout import Layout
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.files import require_file
 from n2t_shared.hack import KBD, NOMINAL_VM_RATE, SP, STACK, TEMP, TEMP_SIZE
+from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.commands import SEGMENT_POINTERS

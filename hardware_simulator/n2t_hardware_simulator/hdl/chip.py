@@ -1,8 +1,8 @@
 """A chip whose parts have been found and whose wiring has been checked."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 TRUE_WIRE, FALSE_WIRE, CLOCK_WIRE = "true", "false", "clk"

@@ -1,7 +1,6 @@
 """An .hdl file as it is written."""
 
-from typing import NamedTuple
-
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 WIDEST_BUS = 16

@@ -1,7 +1,6 @@
 """Runs a circuit on unknowns instead of numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import (
     CLOCK,
@@ -14,6 +13,7 @@ from n2t_hardware_simulator.engine.circuit import (
     Memory,
 )
 from n2t_shared.codegen.ir import FALSE, Value
+from n2t_shared.light_typing import NamedTuple
 
 
 class Unknowns(Logic):

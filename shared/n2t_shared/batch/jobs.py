@@ -3,10 +3,10 @@
 import os
 from contextlib import ExitStack, closing
 from time import perf_counter
-from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.files import files_below, has_extension, require_file
+from n2t_shared.light_typing import TYPE_CHECKING, Literal, NamedTuple
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.comparison import ComparisonFailure
 from n2t_shared.script.language import check, owner

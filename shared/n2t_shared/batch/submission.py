@@ -1,10 +1,10 @@
 """A student's folder, held against a teacher's scripts."""
 
 import os
-from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError, as_diagnostics
 from n2t_shared.files import files_below
+from n2t_shared.light_typing import NamedTuple
 
 
 class Submission(NamedTuple):

@@ -5,9 +5,9 @@ list of statements ends in an exit. A routine is given fuel, and each exit pays 
 """
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 from n2t_shared.hack import WORD_MASK, signed
+from n2t_shared.light_typing import NamedTuple
 
 # A node plus a constant, wrapped to 16 bits. Node 0 is zero, so (0, n) is the constant n.
 # As an address it does not wrap: the offset may be any cell's number, or down to -LEAST_OFFSET.

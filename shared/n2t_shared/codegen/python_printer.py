@@ -1,7 +1,6 @@
 """Prints a routine as a Python function `routine(m, fuel, *arguments) -> (outcome, fuel)`."""
 
 from collections.abc import Callable
-from typing import Any, assert_never
 
 from n2t_shared.codegen.ir import (
     OPPOSITES,
@@ -19,6 +18,7 @@ from n2t_shared.codegen.ir import (
     Value,
 )
 from n2t_shared.hack import SIGN_BIT
+from n2t_shared.light_typing import Any, assert_never
 
 Compiled = Callable[..., tuple[int, int]]
 

@@ -1,10 +1,10 @@
 """The columns of an output-list, and how they print."""
 
 import re
-from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.hack import WORD_MASK
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Variable, Word
 
 _FORMAT = re.compile(r"([BDXS])([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})")

@@ -2,9 +2,9 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Word
 from n2t_shared.source import Source, Span
 

@@ -4,10 +4,10 @@ import re
 from argparse import ArgumentTypeError
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from n2t_shared.diagnostics import did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Simulator, Status
 
 _SPECIAL_KEYS = "newline backspace left up right down home end pageup pagedown insert delete esc"

@@ -3,10 +3,10 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from n2t_shared.display import printable
 from n2t_shared.files import has_extension
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.script.values import assignment
 from n2t_shared.simulation.keyboard import Stroke, parse_keys
 from n2t_shared.simulation.simulator import Simulator, Word

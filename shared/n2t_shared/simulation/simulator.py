@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic, Report
+from n2t_shared.light_typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.source import Span
 

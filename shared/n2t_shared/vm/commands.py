@@ -1,9 +1,9 @@
 """The VM language as data."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from n2t_shared.hack import ARG, LCL, THAT, THIS
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span
 
 UNARY = ("neg", "not")
