@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from contextlib import closing
 
 import pygame
 import pytest
@@ -63,11 +64,35 @@ def test_the_window_pauses_speeds_up_and_quits(display, tmp_path):
     assert process.returncode == 0
 
 
-@pytest.mark.parametrize("size", [(1024, 512), (1601, 901), (300, 333), (1, 1)], ids=str)
-def test_drawing_changes_gives_the_same_picture_as_drawing_afresh(size, monkeypatch):
+@pytest.fixture
+def window(monkeypatch):
+    """One that shows nothing. Its title is a file's name that is not UTF-8."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame.display.init()
-    window, rng, screen = Window("X"), random.Random(0), bytearray(16384)
+    with closing(Window("caf\udce9.asm")) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("key", "scancode", "typed", "mod", "expected"),
+    [
+        pytest.param(ord("ש"), pygame.KSCAN_A, "ש", 0, [65], id="Hebrew"),
+        pytest.param(ord("й"), pygame.KSCAN_Q, "й", pygame.KMOD_LCTRL, ["quit"], id="Russian Ctrl+Q"),
+        pytest.param(ord("ς"), pygame.KSCAN_W, "|", pygame.KMOD_RALT, [124], id="AltGr on a Greek letter"),
+        pytest.param(pygame.K_q, pygame.KSCAN_A, "q", 0, [81], id="French"),
+        pytest.param(ord("ö"), pygame.KSCAN_SEMICOLON, "ö", 0, [], id="no Hack key"),
+        pytest.param(pygame.K_KP4, pygame.KSCAN_KP_4, "", 0, [130], id="keypad arrow"),
+        pytest.param(pygame.K_KP4, pygame.KSCAN_KP_4, "4", pygame.KMOD_NUM, [52], id="keypad digit"),
+    ],
+)
+def test_keys_of_other_layouts_reach_the_program(window, key, scancode, typed, mod, expected):
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key, scancode=scancode, unicode=typed, mod=mod))
+    assert window.events() == expected
+
+
+@pytest.mark.parametrize("size", [(1024, 512), (1601, 901), (300, 333), (1, 1)], ids=str)
+def test_drawing_changes_gives_the_same_picture_as_drawing_afresh(size, window):
+    rng, screen = random.Random(0), bytearray(16384)
     surface = pygame.display.set_mode(size)
     for place in (0, 16383, 64, *rng.sample(range(16384), 20)):
         screen[place] = screen[place // 2] = rng.randrange(1, 256)
@@ -77,9 +102,7 @@ def test_drawing_changes_gives_the_same_picture_as_drawing_afresh(size, monkeypa
     pygame.event.post(pygame.event.Event(pygame.WINDOWEXPOSED))
     window.events()
     window.draw(bytes(screen), "")
-    afresh = pygame.image.tobytes(surface, "RGB")
-    window.close()
-    assert in_steps == afresh
+    assert in_steps == pygame.image.tobytes(surface, "RGB")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
@@ -95,9 +118,17 @@ def test_the_terminal_view_draws_and_takes_keys(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_the_terminal_view_refuses_an_encoding_with_no_braille(tmp_path):
+@pytest.mark.parametrize(
+    ("setting", "claim"),
+    [
+        ({"TERM": "xterm", "PYTHONIOENCODING": "cp1252"}, b"has no characters to draw the screen with"),
+        ({"TERM": "dumb"}, b"a terminal that can move its cursor"),
+    ],
+    ids=["no Braille", "dumb"],
+)
+def test_the_terminal_view_refuses_a_terminal_that_cannot_show_it(tmp_path, setting, claim):
     write_files(tmp_path, {"X.asm": SLOW_KEY_LOG})
-    env = environment(TERM="xterm", PYTHONIOENCODING="cp1252")
+    env = environment(**setting)
     output, status = pexpect.run("CPUEmulator X.asm --terminal", cwd=tmp_path, env=env, withexitstatus=True)
     assert status == 1
-    assert b"has no characters to draw the screen with" in output
+    assert claim in output

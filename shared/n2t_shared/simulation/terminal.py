@@ -26,9 +26,13 @@ class Terminal:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SourceError("--terminal needs a terminal, not a pipe or a file")
         require_braille("use a UTF-8 locale, or --headless with --screenshot F.png")
+        self.console = Console()
+        if self.console.is_dumb_terminal:  # rich would draw nothing
+            raise SourceError(
+                "--terminal needs a terminal that can move its cursor", hint="TERM says it cannot"
+            )
         self.title = printable(title)
         self.input = create_input()
-        self.console = Console()
         self.stack = ExitStack()
         self.stack.enter_context(self.input.raw_mode())
         self.live = self.stack.enter_context(Live(console=self.console, screen=True, auto_refresh=False))

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import pygame
 
+from n2t_shared.display import printable
 from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
 from n2t_shared.simulation.keyboard import KEY_CODES
 from n2t_shared.simulation.live_run import CONTROLS, CONTROLS_HELP, Event
@@ -15,6 +16,8 @@ from n2t_shared.simulation.plain_run import may_have_display
 
 BORDER = (64, 64, 64)
 ROW_BYTES = SCREEN_WIDTH // 8
+_KEYPAD = {"[8]": "up", "[4]": "left", "[6]": "right", "[2]": "down"}  # without Num Lock
+_US_LETTERS = dict(enumerate("abcdefghijklmnopqrstuvwxyz", pygame.KSCAN_A))
 
 
 def open_window(title: str) -> "Window | None":
@@ -22,6 +25,9 @@ def open_window(title: str) -> "Window | None":
         return None  # SDL would print its own complaints
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    # SDL expects a full-screen game: it would turn off the desktop's effects and its screen lock.
+    os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
+    os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
     try:
         pygame.display.init()
     except pygame.error:
@@ -34,7 +40,7 @@ def open_window(title: str) -> "Window | None":
 
 class Window:
     def __init__(self, title: str) -> None:
-        self.title = title
+        self.title = printable(title)
         width, height = pygame.display.get_desktop_sizes()[0]
         scale = max(1, int(min(0.8 * width / SCREEN_WIDTH, 0.7 * height / SCREEN_HEIGHT)))
         pygame.display.set_mode((SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale), pygame.RESIZABLE)
@@ -49,11 +55,11 @@ class Window:
             if event.type == pygame.QUIT:
                 events.append("quit")
             elif event.type == pygame.KEYDOWN:
-                name = pygame.key.name(event.key).replace(" ", "")
+                name, character = _meaning(event)
                 # AltGr, which types characters, arrives as Ctrl with Alt.
                 if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
                     events += [CONTROLS[name]] if name in CONTROLS else []
-                elif code := _hack_code(name, event.unicode):
+                elif code := _hack_code(name, character):
                     self.held[event.scancode] = code
             elif event.type == pygame.KEYUP:
                 self.held.pop(event.scancode, None)
@@ -108,6 +114,15 @@ def _changed_rows(old: bytes, new: bytes) -> Iterator[tuple[int, int]]:
         if differs:
             yield first, count
         first += count
+
+
+def _meaning(press: pygame.event.Event) -> tuple[str, str]:
+    """A key's name, and what it types. A non-Latin letter is the one that a US keyboard has there."""
+    name = pygame.key.name(press.key).replace(" ", "")
+    if not name and press.scancode in _US_LETTERS:
+        name = _US_LETTERS[press.scancode]
+        return name, name if press.unicode.isalpha() else press.unicode
+    return name if press.mod & pygame.KMOD_NUM else _KEYPAD.get(name, name), press.unicode
 
 
 def _hack_code(name: str, character: str) -> int:
