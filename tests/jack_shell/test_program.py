@@ -170,3 +170,16 @@ def test_the_window_is_the_keyboard(terminal, display):
     assert until_prompt(shell).endswith("75\n")
     assert "this loop can never end" in enter(shell, "while (true) { }")
     shell.close(force=True)
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="counts open files in /proc")
+def test_ctrl_c_beside_a_window_leaves_no_file_open(terminal, display):
+    shell = terminal(DISPLAY=display)
+    counts = []
+    for _ in range(2):
+        enter(shell, "1")
+        counts.append(len(os.listdir(f"/proc/{shell.pid}/fd")))
+        for _ in range(3):
+            shell.sendintr()
+            until_prompt(shell)
+    assert counts[1] < counts[0] + 3

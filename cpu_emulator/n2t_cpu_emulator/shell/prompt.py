@@ -14,7 +14,6 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import Lexer
-from prompt_toolkit.output import ColorDepth
 
 from n2t_cpu_emulator.shell.commands import Shell
 from n2t_cpu_emulator.shell.dictionary import NO_MEMBERS
@@ -50,7 +49,7 @@ _STYLES = {
 
 
 def new_prompt(shell: Shell) -> Callable[[], str]:
-    """Gives a function that reads an entry. It raises EOFError at Ctrl-D, and KeyboardInterrupt at Ctrl-C."""
+    """Gives a function that reads an entry. That is empty at Ctrl-C; it raises EOFError at Ctrl-D."""
     viewer = shell.session.viewer
     prompt: PromptSession[str] = PromptSession(
         [("bold", PROMPT)],
@@ -62,7 +61,6 @@ def new_prompt(shell: Shell) -> Callable[[], str]:
         reserve_space_for_menu=4,
         lexer=_Colours(),
         key_bindings=_key_bindings(),
-        color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
     )
 
     def keep_window_alive(context: InputHookContext) -> None:
@@ -99,6 +97,11 @@ def _key_bindings() -> KeyBindings:
     def new_line(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
         buffer.insert_text("\n" + INDENT * Draft(buffer.document.text_before_cursor).braces)
+
+    @bindings.add("c-c")
+    def drop_draft(event: KeyPressEvent) -> None:
+        """A prompt with an input hook leaves five files open if it ends in an exception."""
+        event.app.exit(result="", style="class:aborting")
 
     @bindings.add("}")
     def close_block(event: KeyPressEvent) -> None:
