@@ -13,8 +13,6 @@ from n2t_shared.hack import signed
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span
 
-_INDEXED = re.compile(r"(.+)\[([0-9]{0,9})\]")
-
 
 def pin_probes(chip: Chip, machine: Machine) -> dict[str, Probe]:
     """A chip that runs as a built-in has no internal pins."""
@@ -28,6 +26,7 @@ class Variables:
         self.machine = machine
         layout, circuit = machine.layout, machine.circuit
         self.pins = pin_probes(chip, machine)
+        self.named: dict[str, Variable] = {}
         self.cells_read: set[int] = set()
         self.states: dict[str, range] = {}  # the cells of the first part of each name
         for cell, register in enumerate(circuit.registers, layout.registers):
@@ -37,6 +36,11 @@ class Variables:
         self.states.pop("", None)
 
     def variable(self, name: Word) -> Variable:
+        if name.text not in self.named:
+            self.named[name.text] = self._variable(name)
+        return self.named[name.text]
+
+    def _variable(self, name: Word) -> Variable:
         machine, layout = self.machine, self.machine.layout
         if name.text == "time" and "time" not in self.pins:
             return Variable(lambda: f"{machine.time}{'+' if machine.ticked else ' '}", width=4)
@@ -57,7 +61,7 @@ class Variables:
     def probe(self, name: Word) -> Probe:
         if name.text in self.pins:
             return self.pins[name.text]
-        match = _INDEXED.fullmatch(name.text)
+        match = re.fullmatch(r"(.+)\[([0-9]{0,9})\]", name.text)
         stem, index = (match[1], int(match[2] or 0)) if match else ("", 0)
         if stem in self.pins:
             if index >= self.pins[stem].width:

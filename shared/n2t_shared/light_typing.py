@@ -1,6 +1,6 @@
 """The names of `typing` for code that every run loads. A type checker sees the real ones.
 
-Importing `typing`, and making classes with its NamedTuple, would be a fifth of a short run.
+Importing `typing`, and making classes with its NamedTuple, would be an eighth of a short run.
 """
 
 from collections import namedtuple

@@ -2,10 +2,9 @@
 
 import errno
 import os
+import re
 from bisect import bisect_right
-from itertools import accumulate
-
-import webencodings
+from itertools import accumulate, repeat
 
 from n2t_shared.light_typing import NamedTuple
 
@@ -75,6 +74,14 @@ def stem_of(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 
 
+def split_tokens(pattern: re.Pattern[str], source: Source, most: int = 0) -> tuple[list[str], list[Span]]:
+    """Each token's text and place. The pattern's two groups are a gap and a token; it leaves nothing out."""
+    pieces = pattern.split(source.text, most)  # for each token: nothing, the gap before it, itself
+    offsets = list(accumulate(map(len, pieces)))
+    places = zip(repeat(source), offsets[1::3], offsets[2::3])
+    return pieces[2::3], list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
+
+
 def read_source(path: str) -> Source:
     with open(path, "rb") as file:
         data = file.read(LARGEST_FILE + 1)
@@ -82,4 +89,8 @@ def read_source(path: str) -> Source:
         raise OSError(
             errno.EFBIG, f"the file is larger than {LARGEST_FILE >> 20} MB, which is the limit", path
         )
+    if data.isascii():  # as most files are, and then the library need not be loaded
+        return Source(path, data.decode())
+    import webencodings
+
     return Source(path, webencodings.decode(data, "utf-8")[0])

@@ -1,7 +1,7 @@
 """Carries out a script's single commands: loading, setting, printing and comparing."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import require_file
@@ -10,7 +10,7 @@ from n2t_shared.script.comparison import Comparison
 from n2t_shared.script.parser import Command, Script
 from n2t_shared.script.values import assignment
 from n2t_shared.simulation.options import RunOptions, apply_settings
-from n2t_shared.simulation.simulator import Simulator
+from n2t_shared.simulation.simulator import Simulator, Word
 from n2t_shared.source import Span, read_source
 
 STOPPED = "Script reached a '!' terminator"
@@ -49,14 +49,13 @@ class Commands:
 
     def _action(self, command: Command) -> Action:
         operands = command.words[1:]
-        path = os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
         match command.name:
             case "load":
-                return lambda: self._load(path, command.words[-1].span)
+                return lambda: self._load(self._path(operands), command.words[-1].span)
             case "output-file":
-                return lambda: self._open_output(path)
+                return lambda: self._open_output(self._path(operands))
             case "compare-to":
-                return lambda: self._compare_to(path, operands[0].span)
+                return lambda: self._compare_to(self._path(operands), operands[0].span)
             case "output-list":
                 return lambda: self._start_table(command)
             case "output":
@@ -69,6 +68,9 @@ class Commands:
         if action is None:
             raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
         return action
+
+    def _path(self, operands: Sequence[Word]) -> str:
+        return os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
 
     def _loaded(self, span: Span) -> Simulator:
         if not self.loaded:

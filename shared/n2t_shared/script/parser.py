@@ -2,16 +2,17 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Word
-from n2t_shared.source import Source, Span
+from n2t_shared.source import Source, Span, split_tokens
 
 # The Java tools also take a lone slash for the start of a comment.
 _TOKEN = re.compile(
-    r"""\s*(?: /[/\ \t][^\n]* | /\*.*?\*/ | (?P<token>
-        /\*.* | "[^"\n]*"? | <> | <= | >= | [,;!{}<>=] | (?: [^\s,;!{}<>="/] | /(?![/*]) )+ ) | \Z )""",
+    r"""( (?: \s++ | /[/\ \t][^\n]*+ | /\*.*?\*/ )*+ )
+        ( (?: [^\s,;!{}<>="/]++ | /(?![/*]) )++ | "[^"\n]*+"? | /\*.* | <> | [<>]= | . | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
 TERMINATORS = (",", ";", "!")
@@ -46,13 +47,18 @@ class While(NamedTuple):
 Step = Command | Repeat | While
 
 
-class Script(NamedTuple):
-    source: Source
-    steps: list[Step]
+class Script:
+    def __init__(self, source: Source, steps: list[Step]) -> None:
+        self.source = source
+        self.steps = steps
+        groups = ([step] if isinstance(step, Command) else step.body for step in steps)
+        self._commands = [command for group in groups for command in group]
+        self._by_name: dict[str, list[Command]] = {}
+        for command in self._commands:
+            self._by_name.setdefault(command.name, []).append(command)
 
-    def commands(self, name: str | None = None) -> list[Command]:
-        groups = ([step] if isinstance(step, Command) else step.body for step in self.steps)
-        return [command for group in groups for command in group if name in (None, command.name)]
+    def commands(self, name: str | None = None) -> Sequence[Command]:
+        return self._commands if name is None else self._by_name.get(name, ())
 
     def files(self, name: str) -> list[str]:
         """The paths that the commands of one name end with."""
@@ -73,8 +79,8 @@ def parse(source: Source, report: Report) -> Script:
 class _Parser:
     def __init__(self, source: Source, report: Report) -> None:
         self.report = report
-        found = [match for match in _TOKEN.finditer(source.text) if match.lastgroup]
-        self.tokens = [(match["token"], Span(source, *match.span("token"))) for match in found]
+        tokens = zip(*split_tokens(_TOKEN, source), strict=True)
+        self.tokens = [token for token in tokens if token[0]]
         if self.tokens and self.tokens[-1][0].startswith("/*"):
             start = self.tokens.pop()[1].start
             report.error("this comment is never closed", Span(source, start, start + 2), "end it with */")

@@ -7,18 +7,18 @@ from n2t_shared.diagnostics import SourceError, counted
 from n2t_shared.hack import SIGN_BIT, WORD_MASK, signed
 from n2t_shared.simulation.simulator import Simulator, Word
 
-_NUMBER = re.compile(r"%B([01]+)|%X([0-9A-Fa-f]{1,8})|(?:%D)?(-?[0-9]{1,18})")
-
 
 def parse_number(text: str) -> int | None:
     """Decimal, or after %D, %B or %X. Binary and hexadecimal words are signed."""
-    match = _NUMBER.fullmatch(text)
-    if not match:
-        return None
-    if match[3]:
-        return int(match[3])
-    number = int(match[1][-16:], 2) if match[1] else int(match[2], 16)
-    return signed(number) if number <= WORD_MASK else number
+    digits = text[2:]
+    if text.startswith("%B"):
+        return signed(int(digits[-16:], 2)) if digits and not digits.strip("01") else None
+    if text.startswith("%X") and re.fullmatch("[0-9A-Fa-f]{1,8}", digits):
+        number = int(digits, 16)
+        return signed(number) if number <= WORD_MASK else number
+    decimal = text.removeprefix("%D")
+    digits = decimal.removeprefix("-")
+    return int(decimal) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None
 
 
 def assignment(simulator: Simulator, name: Word, value: Word) -> Callable[[], None]:

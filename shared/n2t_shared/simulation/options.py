@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 
 from n2t_shared.display import printable
 from n2t_shared.files import has_extension
-from n2t_shared.light_typing import NamedTuple
+from n2t_shared.light_typing import TYPE_CHECKING, NamedTuple
 from n2t_shared.script.values import assignment
-from n2t_shared.simulation.keyboard import Stroke, parse_keys
 from n2t_shared.simulation.simulator import Simulator, Word
+
+if TYPE_CHECKING:
+    from n2t_shared.simulation.keyboard import Stroke
 
 FULL_SPEED = 0
 
@@ -17,7 +19,7 @@ FULL_SPEED = 0
 class RunOptions(NamedTuple):
     builtin: list[str]
     parts: list[str]  # folders to search for the chips that a chip's own folder lacks
-    keys: list[Stroke]
+    keys: list["Stroke"]
     cycles: int | None
     settings: list[tuple[str, str]]
     printed: list[str]
@@ -38,7 +40,7 @@ def add_run_options(parser: ArgumentParser, kind: type[Simulator], builtin_help:
     add = parser.add_argument
     units = f"{kind.unit}s"
     keys_help = "keys to press in order: K,Y or left,space; timed, KEY[@START][:HOLD], as in left@2s:500ms"
-    add("--keys", type=lambda text: parse_keys(text, kind.nominal_rate), default=[], help=keys_help)
+    add("--keys", type=lambda text: _keys(text, kind.nominal_rate), default=[], help=keys_help)
     add(
         "--cycles", metavar="N", type=_count, help=f"run a program for N {units}; bound a script's open loops"
     )
@@ -119,6 +121,12 @@ def show_results(simulator: Simulator, options: RunOptions) -> None:
         save_screenshot(simulator.screen(), options.screenshot)
     for name in options.printed:
         print(printable(f"{name}={simulator.variable(Word(name, None)).get()}"))
+
+
+def _keys(text: str, rate: int) -> list["Stroke"]:
+    from n2t_shared.simulation.keyboard import parse_keys
+
+    return parse_keys(text, rate)
 
 
 def _count(text: str) -> int:
