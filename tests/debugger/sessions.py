@@ -1,31 +1,12 @@
-"""Runs the tools in this process, with commands on standard input."""
+"""Builds programs with their maps, and types commands at the debugger."""
 
-import io
-import sys
-from contextlib import redirect_stderr, redirect_stdout
-from importlib import import_module
-from unittest.mock import patch
-
-from support.tools import run, write_files
-
-MAINS = {
-    "CPUEmulator": "n2t_cpu_emulator.hack.cli",
-    "VMEmulator": "n2t_cpu_emulator.vm.cli",
-    "HardwareSimulator": "n2t_hardware_simulator.cli",
-}
+from support.in_process import run_here
+from support.tools import write_files
 
 
 def call(tool, *arguments, typed="", status=0):
-    """All that the tool prints."""
-    output = io.StringIO()
-    with (
-        patch.object(sys, "argv", [tool, *map(str, arguments), "--headless"]),
-        patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()))),
-        redirect_stdout(output),
-        redirect_stderr(output),
-    ):
-        assert status in (None, import_module(MAINS[tool]).main()), output.getvalue()
-    return output.getvalue()
+    """All that the tool prints, in order."""
+    return run_here(tool, *arguments, "--headless", typed=typed, status=status, merge_streams=True).stdout
 
 
 def debug(tool, path, *commands, options=(), status=0):
@@ -38,7 +19,7 @@ def build(folder, classes, *translating):
     """Take Jack classes through every stage, with maps. Gives what to run in each emulator."""
     write_files(folder, {f"{name}.jack": text for name, text in classes.items()})
     assembly = folder / f"{folder.name}.asm"
-    run("JackCompiler", folder, "-g")
-    run("VMTranslator", folder, "-g", *translating)
-    run("Assembler", assembly, "-g")
+    run_here("JackCompiler", folder, "-g")
+    run_here("VMTranslator", folder, "-g", *translating)
+    run_here("Assembler", assembly, "-g")
     return {"VMEmulator": folder, "CPUEmulator": assembly.with_suffix(".hack")}

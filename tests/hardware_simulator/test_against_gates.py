@@ -8,11 +8,11 @@ import pytest
 
 from n2t_hardware_simulator import workbench
 from n2t_hardware_simulator.engine import calls, elaborate, pieces, tiers
-from support.chips import SOLVED, changed, chip, write_chips
+from support.chips import REGISTERS, SOLVED, changed, chip, write_chips
 from support.gates import PRIMITIVES, Gates, pins_of
 from support.tools import write_files
 
-SOURCES = SOLVED | {name: SOLVED["Register"].replace("Register", name) for name in ("ARegister", "DRegister")}
+SOURCES = SOLVED | REGISTERS
 PARTS = ["Nand", "DFF", *(name for name in SOLVED if not re.match(r"RAM\d\d|RAM4K|Memory|C", name))]
 CLOCKED_INPUTS = {"in", "load", "inc", "reset"}
 EDGES = (0, 1, 0x7FFF, 0x8000, 0xFFFF)

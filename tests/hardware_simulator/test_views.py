@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from vcd.reader import TokenKind, tokenize
 
-from support.chips import SOLVED, chip, write_chips
+from support.chips import REGISTERS, SOLVED, chip, write_chips
 from support.gates import Gates
 from support.tools import write_files
 
@@ -49,7 +49,7 @@ def test_stats_agree_with_the_flattened_gates(name, simulate):
     gates, depths = Gates(SOLVED, name), {}
     for out, a, b in gates.order:
         depths[out] = 1 + max(depths.get(a, 0), depths.get(b, 0))
-    ends = [*(gates._origin(net) for pin in gates.outputs for net in gates.pins[pin]), *gates.dffs.values()]
+    ends = [*(gates.origin(net) for pin in gates.outputs for net in gates.pins[pin]), *gates.dffs.values()]
 
     printed = simulate(f"{name}.hdl", "--stats").out
 
@@ -119,8 +119,7 @@ def test_an_output_never_replaces_a_source(option, simulate, tmp_path):
     ],
 )
 def test_options_that_do_not_go_together(arguments, simulate):
-    with pytest.raises(SystemExit, match="2"):
-        simulate(*arguments.split())
+    assert "usage:" in simulate(*arguments.split(), status=2).err
 
 
 def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
@@ -150,8 +149,7 @@ def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
 @pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog is not installed")
 @pytest.mark.parametrize("builtin", ["Nand", "ALU,PC,Mux16"])
 def test_verilog_runs_as_the_gates_do(builtin, simulate, tmp_path):
-    registers = {name: SOLVED["Register"].replace("Register", name) for name in ("ARegister", "DRegister")}
-    gates, rng, steps, expected = Gates(SOLVED | registers, "CPU"), random.Random(0), [], []
+    gates, rng, steps, expected = Gates(SOLVED | REGISTERS, "CPU"), random.Random(0), [], []
     for _ in range(100):
         for pin in ("inM", "instruction"):
             gates.set(pin, word := rng.getrandbits(16))

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from n2t_jack_compiler import analyzer_cli, compiler_cli
+from support.in_process import run_here
 from support.tools import write_files
 
 
@@ -18,28 +18,26 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def in_process(tmp_path, monkeypatch, capsys):
-    """Run a command's main() in an empty folder that holds the given files, without a process's start-up."""
+def run_on(tmp_path, monkeypatch):
+    """Runs a tool in an empty folder that is given some files, or the text of Main.jack."""
     monkeypatch.chdir(tmp_path)
-    for module in (analyzer_cli, compiler_cli):
-        monkeypatch.setattr(module, "allow_deep_trees", lambda: None)  # other stages' tests share this one
 
-    def run(main, files, arguments):
+    def run(tool, files, arguments):
         write_files(tmp_path, files if isinstance(files, dict) else {"Main.jack": files})
-        monkeypatch.setattr("sys.argv", ["command", *map(str, arguments)])
-        return Outcome(main(), capsys.readouterr().err)
+        result = run_here(tool, *arguments, status=None)
+        return Outcome(result.returncode, result.stderr)
 
     return run
 
 
 @pytest.fixture
-def compile_jack(in_process):
-    return lambda files, *arguments: in_process(compiler_cli.main, files, arguments)
+def compile_jack(run_on):
+    return lambda files, *arguments: run_on("JackCompiler", files, arguments)
 
 
 @pytest.fixture
-def analyze(in_process):
-    return lambda files, *arguments: in_process(analyzer_cli.main, files, arguments or ["."])
+def analyze(run_on):
+    return lambda files, *arguments: run_on("JackAnalyzer", files, arguments or ["."])
 
 
 @pytest.fixture

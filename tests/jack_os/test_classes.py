@@ -6,36 +6,35 @@ import runpy
 
 import pytest
 
-from jack_os.jack_programs import CLASSES
 from n2t_shared.vm.linker import OS_CLASSES
-from support.tools import ROOT, official, run
+from support.tools import OS_FOLDER, ROOT, official, run
 
 
 def call_graph():
-    code = "".join(path.read_text() for path in CLASSES.glob("*.vm"))
+    code = "".join(path.read_text() for path in OS_FOLDER.glob("*.vm"))
     functions = re.split(r"^function ", code, flags=re.MULTILINE)[1:]
     return {body.split()[0]: set(re.findall(r"^call (\S+)", body, re.MULTILINE)) for body in functions}
 
 
 def test_the_vm_files_are_what_the_compiler_makes_without_a_warning(tmp_path):
-    result = run("JackCompiler", CLASSES, "-o", tmp_path)
+    result = run("JackCompiler", OS_FOLDER, "-o", tmp_path)
 
     assert result.stderr == ""
     for name in OS_CLASSES:
-        assert (CLASSES / f"{name}.vm").read_text() == (tmp_path / f"{name}.vm").read_text()
+        assert (OS_FOLDER / f"{name}.vm").read_text() == (tmp_path / f"{name}.vm").read_text()
 
 
 def test_the_packed_font_is_what_the_drawings_make():
     statements = runpy.run_path(ROOT / "jack_os" / "pack_font.py")["load_statements"]()
 
     assert statements.count("Output.load") == 27
-    assert statements in (CLASSES / "Output.jack").read_text()
+    assert statements in (OS_FOLDER / "Output.jack").read_text()
 
 
 def test_no_class_calls_a_private_subroutine_of_another():
     private = {
         f"{path.stem}.{name}"
-        for path in CLASSES.glob("*.jack")
+        for path in OS_FOLDER.glob("*.jack")
         for name in re.findall(r"/\*\* Private\..*\n\s*\w+ \w+ (\w+)", path.read_text())
     }
     foreign = {
@@ -61,7 +60,7 @@ def test_project_12_scripts_pass(tmp_path, script):
     name = re.sub("Test|Diag", "", script.stem)
     for path in [*script.parent.glob(f"{script.stem}.*"), script.with_name("Main.jack")]:
         (tmp_path / path.name).write_bytes(path.read_bytes())
-    (tmp_path / f"{name}.jack").write_bytes((CLASSES / f"{name}.jack").read_bytes())
+    (tmp_path / f"{name}.jack").write_bytes((OS_FOLDER / f"{name}.jack").read_bytes())
     run("JackCompiler", tmp_path)
 
     assert "Comparison ended successfully" in run("VMEmulator", tmp_path / script.name).stdout

@@ -2,9 +2,10 @@
 
 import pytest
 
-from jack_os.jack_programs import CLASSES, compile_main, emulate, text_of
 from n2t_shared.vm.linker import OS_CLASSES
-from support.tools import run, write_files
+from support.jack_programs import compile_main, emulate
+from support.screen import text_of
+from support.tools import OS_FOLDER, run, write_files
 
 
 def stems(folder, extension):
@@ -16,7 +17,7 @@ def test_an_empty_folder_gets_every_class(tmp_path, options, extension):
     run("JackOS", tmp_path, *options)
 
     copied = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    assert copied == {name + extension: (CLASSES / (name + extension)).read_bytes() for name in OS_CLASSES}
+    assert copied == {name + extension: (OS_FOLDER / (name + extension)).read_bytes() for name in OS_CLASSES}
 
 
 def test_the_copied_sources_make_a_working_program(tmp_path):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from jack_os.jack_programs import EDGES, compile_main, emulate, evaluate, jack, results_in
 from n2t_shared.hack import signed
+from support.jack_programs import EDGES, compile_main, emulate, evaluate, literal, results_in
 
 
 def pairs():
@@ -22,13 +22,13 @@ def pairs():
 def test_two_argument_functions_match_python(tmp_path, name, model):
     cases = [(x, y) for x, y in pairs() if y or name != "divide"]
 
-    results = evaluate(tmp_path, [f"Math.{name}({jack(x)}, {jack(y)})" for x, y in cases])
+    results = evaluate(tmp_path, [f"Math.{name}({literal(x)}, {literal(y)})" for x, y in cases])
 
     assert list(zip(cases, results, strict=True)) == [(case, signed(model(*case))) for case in cases]
 
 
 def test_abs_wraps_only_for_the_most_negative_number(tmp_path):
-    assert evaluate(tmp_path, [f"Math.abs({jack(x)})" for x in EDGES]) == [signed(abs(x)) for x in EDGES]
+    assert evaluate(tmp_path, [f"Math.abs({literal(x)})" for x in EDGES]) == [signed(abs(x)) for x in EDGES]
 
 
 def test_sqrt_steps_up_exactly_at_each_square(tmp_path):

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from jack_os.jack_programs import build, call, compile_main, emulate, results_in
 from n2t_shared.hack import HEAP, SCREEN
+from support.jack_programs import RESULTS, build, call, compile_main, emulate, results_in
 
 LARGEST_BLOCK = 12916  # as the manual says
 
@@ -37,7 +37,7 @@ SLOTS = """
 
 def run_on_heap(folder, statements, functions=""):
     """The results go to the screen, which leaves all of the heap to the program."""
-    return results_in(emulate(compile_main(folder, statements, functions, SCREEN), first=SCREEN), SCREEN)
+    return results_in(emulate(compile_main(folder, statements, functions, SCREEN)), SCREEN)
 
 
 @pytest.mark.parametrize(("seed", "largest"), [(1, 20), (2, 150), (3, 500)])
@@ -112,4 +112,4 @@ def test_the_os_starts_on_ram_that_is_not_clear(tmp_path):
     program = build(compile_main(tmp_path, statements))
     rubbish = [f"--set=RAM[{address}]=-77" for address in [*range(300), *range(HEAP, HEAP + 1500)]]
 
-    assert emulate(program, *rubbish) == emulate(program)
+    assert emulate(program, *rubbish)[RESULTS:] == emulate(program)[RESULTS:]

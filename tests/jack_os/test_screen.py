@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from jack_os.jack_programs import call, compile_main, emulate, pixel_rows
+from support.jack_programs import call, compile_main, emulate
+from support.screen import pixel_rows
 from support.tools import OFFICIAL, needs_course, run, writable_copy
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from jack_os.jack_programs import RESULTS, compile_main, emulate, results_in, text_of
 from n2t_shared.hack import NOMINAL_VM_RATE
+from support.jack_programs import RESULTS, compile_main, emulate, results_in
+from support.screen import text_of
 
 ERRORS = {
     "Sys.wait(-1)": 1,
@@ -40,7 +41,7 @@ ERRORS = {
 def test_a_bad_argument_prints_its_code_and_halts(tmp_path, action, code):
     text = 'let s = "ab";' if action.startswith("s.") else ""
 
-    ram = emulate(compile_main(tmp_path, f"{text} do {action}; do Main.put(1);"), status=1)
+    ram = emulate(compile_main(tmp_path, f"{text} do {action}; do Main.put(1);"), fails=True)
 
     assert (text_of(ram), ram[RESULTS]) == (f"ERR{code}", 0)
 
@@ -48,13 +49,13 @@ def test_a_bad_argument_prints_its_code_and_halts(tmp_path, action, code):
 def test_the_error_is_printed_although_the_heap_is_full(tmp_path):
     program = compile_main(tmp_path, 'while (true) { let s = ""; }')
 
-    assert text_of(emulate(program, status=1)) == "ERR6"
+    assert text_of(emulate(program, fails=True)) == "ERR6"
 
 
 def test_halt_never_returns(tmp_path):
-    assert results_in(emulate(compile_main(tmp_path, "do Main.put(1); do Sys.halt(); do Main.put(2);"))) == [
-        1
-    ]
+    program = compile_main(tmp_path, "do Main.put(1); do Sys.halt(); do Main.put(2);")
+
+    assert results_in(emulate(program)) == [1]
 
 
 def test_wait_counts_milliseconds_at_the_nominal_rate(tmp_path):

@@ -1,22 +1,9 @@
-"""String, Output and Keyboard."""
+"""String and Output."""
 
 import random
 
-import pytest
-
-from jack_os.jack_programs import (
-    BLOCK,
-    EDGES,
-    call,
-    compile_main,
-    emulate,
-    evaluate,
-    font,
-    jack,
-    results_in,
-    text_of,
-    text_rows,
-)
+from support.jack_programs import EDGES, call, compile_main, emulate, evaluate, literal, results_in
+from support.screen import BLOCK, font, text_of, text_rows
 
 NUMBERS = [*EDGES, 9, 10, 99, 100, 1000, 1001, 9999, 10000, -10, 20304]
 
@@ -24,10 +11,10 @@ NUMBERS = [*EDGES, 9, 10, 99, 100, 1000, 1001, 9999, 10000, -10, 20304]
 def test_every_character_has_a_glyph_of_its_own(tmp_path):
     statements = "let i = 32; while (i < 128) { do Output.printChar(i); let i = i + 1; }"
 
+    first, second, *_ = text_rows(emulate(compile_main(tmp_path, statements)))
+
     assert len(font()) == 96
-    assert "".join(text_rows(emulate(compile_main(tmp_path, statements)))[:2]) == "".join(
-        font().values()
-    ).ljust(128)
+    assert first + second == "".join(font().values()).ljust(128)
 
 
 def test_the_cursor_wraps_and_erases_like_a_model_terminal(tmp_path):
@@ -57,8 +44,8 @@ def test_the_cursor_wraps_and_erases_like_a_model_terminal(tmp_path):
 
 def test_numbers_are_printed_spelt_and_read_back(tmp_path):
     statements = [
-        f"""let s = String.new({len(str(number))}); do s.appendChar(33); do s.setInt({jack(number)});
-        do Output.printString(s); do Output.printChar(61); do Output.printInt({jack(number)});
+        f"""let s = String.new({len(str(number))}); do s.appendChar(33); do s.setInt({literal(number)});
+        do Output.printString(s); do Output.printChar(61); do Output.printInt({literal(number)});
         do Output.printChar(32); do Main.put(s.intValue());"""
         for number in NUMBERS
     ]
@@ -89,43 +76,3 @@ def test_a_string_is_edited_in_place(tmp_path):
     ram = emulate(compile_main(tmp_path, statements))
 
     assert (text_of(ram), results_in(ram)) == ('bar"', [4, ord("r"), 128, 129, -1])
-
-
-def test_read_char_echoes_the_key(tmp_path):
-    program = compile_main(tmp_path, ["do Main.put(Keyboard.readChar());"] * 3)
-
-    ram = emulate(program, "--keys", "a,a,7")
-
-    assert (text_of(ram), results_in(ram)) == ("aa7", list(b"aa7"))
-
-
-def test_a_cursor_shows_while_the_program_waits(tmp_path):
-    program = compile_main(tmp_path, 'let s = Keyboard.readLine("Name? ");')
-
-    assert text_of(emulate(program, "--keys", "A")) == f"Name? A{BLOCK}"
-
-
-@pytest.mark.parametrize(
-    ("keys", "line"),
-    [
-        pytest.param("", "", id="empty"),
-        pytest.param("a,b,backspace,c,", "ac", id="backspace"),
-        pytest.param("backspace,a,backspace,backspace,b,", "b", id="backspace on an empty line"),
-        pytest.param("a,b,c," * 60, "abc" * 60, id="long"),
-    ],
-)
-def test_read_line_returns_what_the_screen_shows(tmp_path, keys, line):
-    statements = """let s = Keyboard.readLine(">"); do Output.printChar(46);
-        while (i < s.length()) { do Main.put(s.charAt(i)); let i = i + 1; }"""
-
-    ram = emulate(compile_main(tmp_path, statements), "--keys", keys + "enter")
-
-    assert bytes(results_in(ram)).decode() == line
-    assert "".join(text_rows(ram)).split() == [f">{line}", "."]
-
-
-def test_read_int_leaves_nothing_on_the_heap(tmp_path):
-    statements = """let s = "?"; let a = Array.new(200); do a.dispose();
-        do Main.put(Keyboard.readInt(s)); do Main.put(Array.new(200) - a);"""
-
-    assert results_in(emulate(compile_main(tmp_path, statements), "--keys=-,4,2,enter")) == [-42, 0]

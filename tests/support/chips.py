@@ -1,14 +1,15 @@
 """Our solved chips, and the HardwareSimulator in this process, for tests that need many runs."""
 
-import sys
-from unittest.mock import patch
+from types import SimpleNamespace
 
 import pytest
 
-from n2t_hardware_simulator.cli import main
+from support.in_process import run_here
 from support.tools import PROJECTS, write_files
 
 SOLVED = {path.stem: path.read_text() for path in sorted(PROJECTS.glob("0[1235]/*.hdl"))}
+# The CPU's registers, for a computer with no built-in chip.
+REGISTERS = {name: SOLVED["Register"].replace("Register", name) for name in ("ARegister", "DRegister")}
 
 
 def write_chips(folder, chips):
@@ -27,15 +28,12 @@ def chip(name, inputs, outputs, parts):
 
 
 @pytest.fixture
-def simulate(tmp_path, monkeypatch, capsys):
+def simulate(tmp_path, monkeypatch):
     """Runs the command in a fresh folder, checks its exit code, and gives what it printed."""
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):
-        with patch.object(sys, "argv", ["HardwareSimulator", *map(str, arguments)]):
-            found = main()
-        printed = capsys.readouterr()
-        assert status in (None, found), printed.out + printed.err
-        return printed
+        result = run_here("HardwareSimulator", *arguments, status=status)
+        return SimpleNamespace(out=result.stdout, err=result.stderr)
 
     return run

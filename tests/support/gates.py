@@ -30,14 +30,14 @@ class Gates:
         self.nands, self.dffs, self.copies = {}, {}, {}
         self.inputs, self.outputs = pins_of(sources[top])
         self.pins = self._build(top)
-        origin = self._origin
-        nands = {out: (origin(a), origin(b)) for out, (a, b) in self.nands.items()}
+        nands = {out: (self.origin(a), self.origin(b)) for out, (a, b) in self.nands.items()}
         self.order = [(net, *nands[net]) for net in TopologicalSorter(nands).static_order() if net in nands]
-        self.dffs = {out: origin(source) for out, source in self.dffs.items()}
+        self.dffs = {out: self.origin(source) for out, source in self.dffs.items()}
         self.values = [0, 1, *[0] * next(self.numbers)]
         self.evaluate()
 
-    def _origin(self, net):
+    def origin(self, net):
+        """The net that drives this one, through any number of connections."""
         while net in self.copies:
             net = self.copies[net]
         return net
@@ -81,7 +81,7 @@ class Gates:
             self.values[net] = word >> bit & 1
 
     def get(self, pin):
-        return sum(self.values[self._origin(net)] << bit for bit, net in enumerate(self.pins[pin]))
+        return sum(self.values[self.origin(net)] << bit for bit, net in enumerate(self.pins[pin]))
 
     def evaluate(self):
         values = self.values

@@ -9,10 +9,14 @@ from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import add_run_options, run_options
 
 
-def run_script(path, *arguments, kind=CPUEmulator):
-    """The verdict, and all that would be printed."""
+def parsed_options(kind, arguments):
     parser = ArgumentParser()
     add_run_options(parser, kind, "help")
+    return run_options(parser.parse_args(map(str, arguments)))
+
+
+def run_script(path, *arguments, kind=CPUEmulator):
+    """The verdict, and all that would be printed."""
     [job] = find_jobs(str(path), kind.name)
-    outcome = run_job(job, kind, run_options(parser.parse_args(arguments)), RomLoader())
+    outcome = run_job(job, kind, parsed_options(kind, arguments), RomLoader())
     return outcome.verdict, f"{outcome.message}\n{plain_text(outcome.diagnostics)}".strip()

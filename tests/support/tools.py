@@ -4,17 +4,21 @@ import os
 import shutil
 import subprocess
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
 PROJECTS = ROOT / "projects"
+OS_FOLDER = ROOT / "jack_os" / "n2t_jack_os" / "classes"
+COMMANDS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]  # name: entry point
 # A folder that holds `official/` and `cases/`. The course's files are not ours to include.
 COURSE = Path(os.environ["COURSE_FILES"]).resolve() if os.environ.get("COURSE_FILES") else None
 OFFICIAL = COURSE and COURSE / "official"
 
 needs_course = pytest.mark.skipif(COURSE is None, reason="COURSE_FILES is not set")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell, signals, links or terminal")
 
 
 def environment(**changes):
@@ -39,6 +43,11 @@ def run(tool, *arguments, cwd=None, status=0, env=None, timeout=120):
     return result
 
 
+def printed_values(result):
+    """The numbers that `--print` gave."""
+    return [int(line.partition("=")[2]) for line in result.stdout.splitlines()]
+
+
 def write_files(folder, files):
     """Make files from {relative path: text or bytes}, and return the folder."""
     for name, content in files.items():
@@ -48,10 +57,14 @@ def write_files(folder, files):
     return folder
 
 
+def contents(folder):
+    """{relative path: bytes} of every file in and below a folder."""
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def writable_copy(source, target):
     """Copy a folder, which may be read-only, to where a test can write."""
-    files = {path.relative_to(source): path.read_bytes() for path in source.rglob("*") if path.is_file()}
-    return write_files(target, files)
+    return write_files(target, contents(source))
 
 
 def official(pattern):
