@@ -22,7 +22,7 @@ STRETCH, STRETCHES = 100_000_000, 15
 def halt(emulator: CPUEmulator | VMEmulator) -> dict[str, float]:
     emulator.advance(emulator.default_bound, stop_when_idle=True)
     engine = emulator.engine
-    return {"cycles": engine.time, "pc": engine.pc, "compile": engine.dispatcher.native.compile_seconds}
+    return {"cycles": engine.time, "pc": engine.pc, "compile": engine.native_tier.compiler.compile_seconds}
 
 
 def rate(emulator: CPUEmulator | VMEmulator) -> dict[str, float]:
@@ -32,7 +32,7 @@ def rate(emulator: CPUEmulator | VMEmulator) -> dict[str, float]:
         return perf_counter() - began
 
     warm = perf_counter() + WARMING_SECONDS
-    while perf_counter() < warm or emulator.engine.dispatcher.native.job:
+    while perf_counter() < warm or emulator.engine.native_tier.compiler.job:
         seconds_of_stretch()
     seconds = statistics.median(seconds_of_stretch() for _ in range(STRETCHES))
     assert not emulator.engine.skipped  # no idle cycle counts

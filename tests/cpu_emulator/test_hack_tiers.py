@@ -6,12 +6,12 @@ import random
 import pytest
 
 from n2t_assembler.encoding import COMPS, encode
-from n2t_cpu_emulator.engine import dispatcher
-from n2t_cpu_emulator.engine.machine import Tuning
+from n2t_cpu_emulator.engine import native_tier
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
+from n2t_shared.codegen import native
 from n2t_shared.diagnostics import InputError
 from n2t_shared.rom import Rom
-from support.emulators import INLINED, emulator, every_tier, get, inline, put, ram
+from support.emulators import INLINED, INTERPRETED, TRACED, emulator, every_tier, get, inline, put, ram
 from support.interpreters import Fault, HackInterpreter
 from support.tools import OFFICIAL, needs_course
 
@@ -170,23 +170,23 @@ def test_a_halt_is_seen_even_if_no_probe_was_due():
 
 
 def test_a_guard_that_keeps_failing_is_compiled_away():
-    machine, model = pair(code("@16 A=M M=M+1 @17 M=M+1 @0 0;JMP"), Tuning(native=True))
+    machine, model = pair(code("@16 A=M M=M+1 @17 M=M+1 @0 0;JMP"), TRACED)
     set_both(machine, model, 16, 3000)
     advance_both(machine, model, 7000)
     set_both(machine, model, 16, 5)
     advance_both(machine, model, 70_000)
-    assert 0 < sum(guard.failures for guard in machine.engine.dispatcher.tracer.hopes.guards) < 20
+    assert sum(machine.engine.native_tier.interpreter.profile.visits) < 500
 
 
-def test_a_long_run_reaches_machine_code_by_itself():
+def test_a_long_run_is_traced_by_itself():
     machine, _ = pair(code("@16 MD=M+1 @0 D;JNE @17 M=M+1 @0 0;JMP"), None)
     machine.advance(1000 * (4 * 65536 + 4))
     assert get(machine, "RAM[17]") == 1000
-    assert machine.engine.dispatcher.native.code
+    assert machine.engine.native_tier.compiler.compiled
 
 
 @needs_course
-@pytest.mark.parametrize("tuning", [Tuning(native=False), INLINED], ids=["python", "inlined"])
+@pytest.mark.parametrize("tuning", [None, INLINED], ids=["as users run it", "inlined"])
 def test_the_courses_pong(tuning):
     words = [int(line, 2) for line in (OFFICIAL / "expected/06/pong/Pong.hack").read_text().split()]
     machine, model = pair(words, tuning)
@@ -195,16 +195,33 @@ def test_the_courses_pong(tuning):
         set_both(machine, model, 24576, 130)
 
 
-def test_a_guard_may_fail_after_its_trace_is_forgotten():
-    machine, model = pair(code("@16 A=M M=M+1 @0 0;JMP"), Tuning(native=False))
-    set_both(machine, model, 16, 3000)
-    advance_both(machine, model, 5000)
-    engine = machine.engine
-    [guard] = engine.dispatcher.tracer.hopes.guards
-    engine.forget({0})
-    for _ in range(10):
-        engine.dispatcher._guard_failed(guard)
-    advance_both(machine, model, 5000)
+@every_tier
+def test_instructions_that_change_are_forgotten(tuning):
+    machine, model = pair(code("@16 M=M+1 @0 0;JMP"), tuning)
+    for comp in ("M-1", "M+1", "M-1"):
+        advance_both(machine, model, 5001)
+        machine.engine.program.words[1] = model.rom[1] = code(f"M={comp}")[0]
+        machine.engine.forget({1})
+    advance_both(machine, model, 5001)
+
+
+def test_code_that_is_met_late_may_have_new_instructions():
+    rng, words = random.Random(0), []
+    for _ in range(1500):
+        words += [rng.randrange(16, 20), 0xE000 | rng.randrange(128) << 6 | rng.randrange(4) << 3]
+    machine, model = pair([*words, *code("@0 0;JMP")], INTERPRETED)
+    set_both(machine, model, 16, 12345)
+    advance_both(machine, model, 10_001)
+    assert len({place >> 16 for place in machine.engine.native_tier.interpreter.places.values()}) > 3
+
+
+def test_a_run_begins_afresh_when_it_has_too_many_modules(monkeypatch):
+    monkeypatch.setattr(native, "MOST_MODULES", 4)
+    loops = " ".join(f"@20 D=A @16 M=D+M @{6 * n + 2} D=D-1;JGT" for n in range(5))
+    machine, model = pair(code(f"{loops} @0 0;JMP"), TRACED)
+    first = machine.engine.native_tier
+    advance_both(machine, model, 1001)
+    assert machine.engine.native_tier is not first
 
 
 @every_tier
@@ -216,7 +233,7 @@ def test_jumps_too_tangled_to_nest(tuning):
     for _ in range(count):
         words += [*stir, rng.randrange(count) * length, *code("D;JLT")]
         words += [rng.randrange(count) * length, *code("0;JMP")]
-    machine, model = pair(words, tuning._replace(native=False) if tuning.native else tuning)
+    machine, model = pair(words, tuning._replace(at_once=False))
     advance_both(machine, model, 60_000)
     machine.engine.tuning = tuning
     if tuning is INLINED:
@@ -225,17 +242,17 @@ def test_jumps_too_tangled_to_nest(tuning):
 
 
 def test_a_long_run_samples_and_inlines_by_itself(monkeypatch):
-    monkeypatch.setattr(dispatcher, "SAMPLE_PAUSE", 0)
-    monkeypatch.setattr(dispatcher, "STRETCH_COUNT", 3)
+    monkeypatch.setattr(native_tier, "SAMPLE_PAUSE", 0)
+    monkeypatch.setattr(native_tier, "STRETCH_COUNT", 3)
     calls = "@6 D=A @14 M=D @14 0;JMP @12 D=A @14 M=D @14 0;JMP @0 0;JMP"
     count_down = "@5 D=A @17 M=D+M @16 D=D-1;JGT @14 A=M 0;JMP"
-    machine, model = pair(code(f"{calls} {count_down}"), Tuning(native=True))
+    machine, model = pair(code(f"{calls} {count_down}"), TRACED)
     machine.engine.next_probe = float("inf")
     advance_both(machine, model, 20_000)
-    machine.engine.dispatcher.sampling_age = 0
+    machine.engine.native_tier.sampling_age = 0
     for _ in range(8):
         advance_both(machine, model, 5003)
-    loops = [trace for trace in machine.engine.dispatcher.traces.values() if trace.routine.entry == 16]
+    loops = [trace for trace in machine.engine.native_tier.traces.values() if trace.routine.entry == 16]
     assert len({trace.routine.context for trace in loops}) == 3  # for each call, and for any other
 
 

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from debugger.sessions import build, call, debug
-from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.debugger import timeline
 from n2t_shared.debugger.drive import ProgramDrive
@@ -61,7 +60,7 @@ def test_searches_stop_where_the_record_says(lists, record, tuning):
 
 def test_checkpoints_stay_few_and_the_whole_past_stays_in_reach(lists, record, monkeypatch):
     monkeypatch.setattr(timeline, "SLICE_SECONDS", 0)
-    session = session_on(lists["CPUEmulator"], Tuning(native=False))
+    session = session_on(lists["CPUEmulator"])
     for time in range(0, CYCLES, 50):
         obey(session, f"goto {time}")
 

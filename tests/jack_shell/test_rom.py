@@ -3,11 +3,9 @@
 import random
 from itertools import pairwise
 
-import pytest
-
-from n2t_cpu_emulator.engine.machine import Tuning
 from n2t_cpu_emulator.shell.dictionary import RING, RING_SIZE
 from n2t_shared.hack import signed
+from support.emulators import TRACED
 
 
 def entry_address(user):
@@ -39,22 +37,22 @@ def test_thousands_of_entries_wrap_the_ring_with_right_results(user):
     assert sum(later < earlier for earlier, later in pairwise(addresses)) > 30
 
 
-@pytest.mark.parametrize("native", [False, True], ids=["python", "machine code"])
-def test_only_the_traces_of_reused_addresses_are_dropped(user, native):
+def test_only_the_traces_of_reused_addresses_are_dropped(user):
     machine = user.session.machine
-    machine.engine.tuning, machine.is_watched = Tuning(native=native), False
+    machine.engine.tuning, machine.is_watched = TRACED._replace(hot=32), False
+    machine.engine.use(machine.program)
     user.types(
         "var int x, i, j;\nfunction int spin() { while (j < 500) { let j = j + 1; } return j; }\nspin()"
     )
-    resident = dict(machine.engine.dispatcher.traces)
+    resident = dict(machine.engine.native_tier.traces)
     padding = "let j = j + 2; " * 90  # so that each entry lands on the one before
     for step in range(2, 8):
         loop = f"let x = 0; let i = 0; while (i < 900) {{ let x = x + {step}; let i = i + 1; }}"
         assert user.types(f"{loop} {padding} x") == [str(900 * step)]
-        assert any(entry >= RING for entry in machine.engine.dispatcher.traces)
-    assert entry_address(user) == RING and bool(machine.engine.dispatcher.native.compiled) == native
+        assert any(entry >= RING for entry in machine.engine.native_tier.traces)
+    assert entry_address(user) == RING and machine.engine.native_tier.compiler.compiled
     assert resident and all(
-        machine.engine.dispatcher.traces[entry] is trace for entry, trace in resident.items()
+        machine.engine.native_tier.traces[entry] is trace for entry, trace in resident.items()
     )
 
 

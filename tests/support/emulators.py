@@ -9,11 +9,13 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.simulator import Context, Word
 
-INLINED = Tuning(hot=3, native=True)
+INTERPRETED = Tuning(first_cycles=0, python_seconds=0, hot=10**9)
+TRACED, INLINED = (INTERPRETED._replace(hot=3, at_once=True) for _ in range(2))
 TIERS = [
-    pytest.param(Tuning(hot=10**18, native=False), id="steps"),
-    pytest.param(Tuning(hot=3, native=False), id="python"),
-    pytest.param(Tuning(hot=3, native=True), id="native"),
+    pytest.param(Tuning(first_cycles=10**18), id="steps"),
+    pytest.param(Tuning(first_cycles=0, python_seconds=float("inf"), hot=48), id="python"),
+    pytest.param(INTERPRETED, id="interpreted"),
+    pytest.param(TRACED, id="traced"),
 ]
 every_tier = pytest.mark.parametrize("tuning", [*TIERS, pytest.param(INLINED, id="inlined")])
 
@@ -25,7 +27,7 @@ def emulator(kind, tuning=None):
 
         def advance_and_inline(cycles, **options):
             status = advance(cycles, **options)
-            if cycles > 500 and machine.engine.dispatcher.traces:
+            if cycles > 500 and machine.engine.native_tier.traces:
                 inline(machine.engine)
             return status
 
@@ -37,9 +39,9 @@ def inline(engine, steps=3000):
     """What a long run does by itself, with the next steps as its sample."""
     here = engine.snapshot()
     with suppress(Trap):
-        engine.dispatcher.sample.add_stretch(engine, engine.time + steps)
+        engine.native_tier.sample.add_stretch(engine, engine.time + steps)
     engine.restore(here)
-    engine.dispatcher.inline()
+    engine.native_tier.inline()
 
 
 def get(simulator, name):

@@ -23,7 +23,7 @@ class Strings:
     @cached_property
     def _scratch(self) -> tuple[VMCode, Machine]:
         code = VMCode(Layout(Program(self.code.files, {}, False, set())))
-        return code, Machine(code.program, Tuning(native=False))
+        return code, Machine(code.program, Tuning())
 
     def text(self, memory: memoryview, string: int) -> str | None:
         """None if the methods cannot make sense of it."""
@@ -45,7 +45,7 @@ class Strings:
         lay_first_frame(machine.memory, code.size, arguments)
         machine.pc = code.entries[function]
         try:
-            machine.run(MOST_STEPS)
+            machine.step_until(machine.time + MOST_STEPS)
         except Trap as trap:
             if trap.reason == END_OF_PROGRAM:
                 return machine.memory[STACK]

@@ -13,7 +13,7 @@ SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28
 SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between them
 SHORTEST_PROBE, LAST_PROBE, LONGEST_PROBE = 48, 256, 1 << 13  # instructions
 KEY_PROBE_RARITY, MOST_KEY_READS = 32, 8
-PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to 2% of the time
+PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to a few percent of the time
 
 
 class Idling(NamedTuple):
@@ -85,7 +85,7 @@ class Engine(Machine):
 
     def _run_slice(self, end: int) -> None:
         began, cycles = perf_counter(), min(self.slice, end - self.time)
-        self.run(cycles, exactly=self.time + cycles == end)
+        self.run(cycles)
         seconds = perf_counter() - began
         if seconds > 4 * SLICE_SECONDS:
             self.slice = max(SHORTEST_SLICE, self.slice // 2)

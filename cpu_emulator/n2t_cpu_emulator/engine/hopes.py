@@ -16,7 +16,6 @@ class Guard:
         "checks_frame",
         "code",
         "entry",
-        "failures",
         "high",
         "index",
         "low",
@@ -28,7 +27,6 @@ class Guard:
     def __init__(self, entry: int, checks_frame: bool = False) -> None:
         self.entry = entry  # its trace's
         self.checks_frame = checks_frame
-        self.failures = 0
         self.rungs: dict[int, int] = {}  # by pc, the rung of its ladder that an access relied on
         self.low, self.high = ANY_WORD
         self.node = self.index = self.reason = 0

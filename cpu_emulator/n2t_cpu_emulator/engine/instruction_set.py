@@ -31,7 +31,7 @@ class InstructionSet(ABC, Generic[Shape]):
 
     @abstractmethod
     def decode(self, pc: int) -> tuple[Shape, int]:
-        """An instruction's shape and operand. Instructions of one shape share a compiled step."""
+        """The shape and the operand at any 16-bit pc. Instructions of one shape share a compiled step."""
 
     @abstractmethod
     def lower(self, path: Path, shape: Shape, pc: Value, operand: Value) -> Flow:

@@ -9,16 +9,19 @@ from n2t_shared.codegen.ir import REASON
 from n2t_shared.light_typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+    from n2t_cpu_emulator.engine.native_tier import NativeTier
+    from n2t_cpu_emulator.engine.python_tier import PythonTier
 
-FIRST_CYCLES = 256  # these are only stepped, so that a tiny script never loads the other tiers
+SHORTEST_RUN = 16  # cycles: fewer are stepped in the time that it takes to enter another tier
 
 
 class Tuning(NamedTuple):
     """Results never depend on this. Tests use it to hold the engine to one tier."""
 
-    hot: int = 32  # the arrivals after which an entry gets a trace
-    native: bool | None = None  # True: at once; False: never; None: when it pays
+    first_cycles: int = 2000  # these are only stepped, so that a tiny script never loads the tracer
+    python_seconds: float = 0.03  # about a third of what it takes to start machine code
+    hot: int = 1500  # the arrivals after which an entry gets a trace
+    at_once: bool = False  # whether to compile each trace as soon as it is made
 
 
 class Snapshot(NamedTuple):
@@ -47,18 +50,28 @@ class Machine:
         """Go on with another program, or one that has changed: nothing compiled so far holds."""
         self.program = program
         self.steps = Steps(program)
-        self.first_cycles_left = FIRST_CYCLES
-        vars(self).pop("dispatcher", None)
+        self.first_cycles = self.tuning.first_cycles  # those left
+        self.python_seconds = self.tuning.python_seconds
+        vars(self).pop("python_tier", None)
+        vars(self).pop("native_tier", None)
 
     @cached_property
-    def dispatcher(self) -> "Dispatcher":
-        from n2t_cpu_emulator.engine.dispatcher import Dispatcher
+    def python_tier(self) -> "PythonTier":
+        from n2t_cpu_emulator.engine.python_tier import PythonTier
 
-        return Dispatcher(self)
+        return PythonTier(self)
+
+    @cached_property
+    def native_tier(self) -> "NativeTier":
+        from n2t_cpu_emulator.engine.native_tier import NativeTier
+
+        return NativeTier(self)
 
     def forget(self, pcs: set[int]) -> None:
         """The instructions at these places have changed. What was compiled from others still holds."""
-        self.dispatcher.forget(pcs)
+        vars(self).pop("python_tier", None)
+        if "native_tier" in vars(self):
+            self.native_tier.forget(pcs)
         for pc in pcs:
             self.steps.pop(pc, None)
             self.memory[LOWEST_ADDRESSES + pc] = 0
@@ -83,13 +96,25 @@ class Machine:
         self.time -= fuel
 
     def step_until(self, time: int) -> None:
-        while self.time < time:
-            self.step()
+        steps, memory, pc, fuel = self.steps, self.memory, self.pc, time - self.time
+        while fuel > 0:
+            function, operand = steps[pc]
+            outcome, fuel = function(memory, fuel, pc, operand)
+            if outcome >= REASON:
+                self.pc, self.time = pc, time - fuel
+                raise Trap(outcome // REASON)
+            pc = outcome
+        self.pc, self.time = pc, time - fuel
 
-    def run(self, cycles: int, exactly: bool = True) -> None:
-        """So many cycles, fewer than 2**31, or up to a Trap. Unless `exactly`, the last few may be left."""
-        self.first_cycles_left -= cycles
-        if self.first_cycles_left >= 0:
-            self.step_until(self.time + cycles)
-        else:
-            self.dispatcher.run(self.time + cycles, exactly)
+    def run(self, cycles: int) -> None:
+        """So many cycles, fewer than 2**31, or up to a Trap."""
+        end = self.time + cycles
+        self.first_cycles -= cycles
+        if self.first_cycles >= 0 or cycles < SHORTEST_RUN:
+            self.step_until(end)
+        elif self.python_seconds > 0:
+            self.python_tier.run(self, end)
+        while self.time < end:
+            self.native_tier.run(end)
+            if self.native_tier.interpreter.code.is_full:
+                del self.native_tier

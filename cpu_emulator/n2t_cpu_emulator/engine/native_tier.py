@@ -1,165 +1,105 @@
-"""Decides when traces are worth turning into machine code, and keeps that code."""
+"""Runs a program as machine code, which returns here to have new code decoded, and hot code traced."""
 
-from time import perf_counter
+import weakref
 
-from n2t_cpu_emulator.engine.hopes import Guard
-from n2t_cpu_emulator.engine.tracer import Trace
-from n2t_shared.codegen.ir import Routine
+from n2t_cpu_emulator.engine.frames import frame_in
+from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
+from n2t_cpu_emulator.engine.interpreter import Interpreter
+from n2t_cpu_emulator.engine.machine import Machine, Trap
+from n2t_cpu_emulator.engine.path import HOT, UNDECODED
+from n2t_cpu_emulator.engine.profile import Sample
+from n2t_cpu_emulator.engine.trace_compiler import TraceCompiler
+from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
+from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
 from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from n2t_cpu_emulator.engine.inliner import Inliner
 
-    from wasmtime import Module
+FAILURES_PER_HEAT = 1 / 32  # a guard is given up long before what follows it can get hot
 
-    from n2t_shared.codegen.native import NativeCode
-
-# Estimates, in seconds. Code is compiled once as much time has been lost without it as compiling will take.
-LOADING_COST = 0.03
-MODULE_COST = 0.003
-STATEMENT_COST = 20e-6
-CROSSING_COST = 20e-6
-JOIN_PATIENCE = 2  # modules are first joined into one after running for so many times the cost of that
-MOST_MODULES = 1000  # wasmtime allows ten times as many
-LARGEST_GROUP = 22_000  # statements
-
-Traces = dict[int, Trace]  # by label
+# A run's age is the seconds that it has spent in machine code.
+FIRST_SAMPLING_AGE, SAMPLE_PAUSE = 0.4, 0.0015
+STRETCH_LENGTH, STRETCH_COUNT = 300, 120  # of a sample
+INLINING_PATIENCE = 8  # it is done again at so many times the age
 
 
 class NativeTier:
-    def __init__(self, registers: frozenset[int], traces: Traces) -> None:
-        self.registers = registers
-        self.traces = traces
-        self.lost_seconds = 0.0  # spent outside machine code since the last module
-        self.run_seconds = self.compile_seconds = 0.0
-        self.join_patience = JOIN_PATIENCE
-        self.waivers: list[Guard] = []
-        self.job: tuple[Traces, Future[NativeCode | Module]] | None = None
-        self._begin_with(None)
-        self._weigh()
-
-    def _begin_with(self, code: "NativeCode | None") -> None:
-        self.code = code
-        self.compiled: Traces = {}
-        self.covers: set[int] = set()  # with those of replaced traces, which older code still leads to
-        self.module_count = 0
-        self.apart_seconds = 0.0  # spent in machine code that is in several modules
-
-    def _weigh(self) -> None:
-        self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
-        self.entries = self.traces.keys() - self.waiting.keys()  # where machine code is up to date
-        self.whole_cost = _cost(self.traces)
-        self.waiting_cost = _cost(self.waiting) + (0 if self.code else LOADING_COST)
-
-    def offer(self, trace: Trace) -> None:
-        label = trace.routine.label
-        self.entries.discard(label)
-        self.waiting[label] = trace
-        self.waiting_cost += STATEMENT_COST * trace.size
-
-    def waive(self, guard: Guard) -> None:
-        """Once its entry's new trace is in place, code that fails this guard need not return."""
-        self.waivers.append(guard)
+    def __init__(self, machine: Machine) -> None:
+        self.machine: Machine = weakref.proxy(machine)  # a cycle would keep a batch's machine code alive
+        hot = machine.tuning.hot
+        self.interpreter = Interpreter(machine.program, hot, 2 + int(hot * FAILURES_PER_HEAT))
+        self.interpreter.memory[:] = machine.memory
+        machine.memory = self.interpreter.memory
+        self.interpreter.decode(machine.steps)
+        self.traces: dict[int, Trace] = {}  # by label
+        self.tracer = Tracer(machine.program, self.traces, self.interpreter.profile)
+        self.compiler = TraceCompiler(self.interpreter, self.traces)
+        self.inliner: Inliner | None = None
+        self.sample = Sample()
+        self.sampling_age = FIRST_SAMPLING_AGE
 
     def forget(self, pcs: set[int]) -> None:
-        """Routines jump straight into each other, so one that is out of date takes all the code with it."""
-        if self.job and not all(trace.covers.isdisjoint(pcs) for trace in self.job[0].values()):
-            self.job = None
-        if not self.covers.isdisjoint(pcs):
-            self.job = None
-            self._begin_with(None)
-        self._weigh()
+        for label in [label for label, trace in self.traces.items() if not trace.covers.isdisjoint(pcs)]:
+            del self.traces[label]
+        self.interpreter.forget(pcs)
+        self.compiler.forget(pcs)
+        self.tracer.forget(pcs)
 
-    def join(self, memory: memoryview) -> None:
-        """Compile all the traces as one module. The present code runs on meanwhile."""
-        self._start(dict(self.traces), None, len(memory))
+    def run(self, end: int) -> None:
+        """Up to a time, unless there is no room for more code."""
+        machine, compiler = self.machine, self.compiler
+        while machine.time < end and not compiler.code.is_full:
+            if compiler.run_seconds > self.sampling_age and not machine.in_background:
+                self._add_to_sample(end)
+                continue
+            outcome, fuel = compiler.run(machine.pc, end - machine.time)
+            reason, machine.pc = divmod(outcome, REASON)
+            machine.time = end - fuel
+            if reason == HOT:
+                self._trace(machine.pc)
+            elif reason == UNDECODED:
+                self.interpreter.decode([machine.pc])
+            elif reason >= FIRST_GUARD:
+                self._give_up(self.tracer.hopes.guards[reason - FIRST_GUARD])
+            elif reason != OUT_OF_FUEL:
+                raise Trap(reason)
+            compiler.update(machine.tuning.at_once, machine.in_background)
 
-    def update(self, memory: memoryview, at_once: bool, in_background: bool) -> bool:
-        """Compile if that is due. True if there is new code, which may have a new memory."""
-        if self.job:
-            traces, result = self.job
-            if not at_once and not result.done():
-                return False
-            self.job = None
-            self._install(traces, result.result(), memory)
-            return True
-        if self.apart_seconds > self.join_patience * self.whole_cost or self.module_count >= MOST_MODULES:
-            self.join_patience *= 2
-            self.join(memory)
-        elif self.waiting and (at_once or self.lost_seconds > self.waiting_cost):
-            traces = dict(self.waiting)
-            if not in_background:
-                self._install(traces, self._compile(traces, self.code, len(memory)), memory)
-                return True
-            self._start(traces, self.code, len(memory))
-        return False
+    def _add_to_sample(self, end: int) -> None:
+        self.sampling_age = self.compiler.run_seconds + SAMPLE_PAUSE
+        self.sample.add_stretch(self.machine, min(end, self.machine.time + STRETCH_LENGTH))
+        if self.sample.stretch_count == STRETCH_COUNT:
+            self.inline()
 
-    def _start(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> None:
-        from concurrent.futures import Future
-        from threading import Thread
+    def inline(self) -> None:
+        from n2t_cpu_emulator.engine.inliner import Inliner
 
-        result: Future[NativeCode | Module] = Future()
+        for label in [label for label in self.traces if label >= REASON]:
+            del self.traces[label]
+        self.inliner, self.sample = Inliner(self.tracer, self.sample), Sample()
+        for trace in self.inliner.traces(self.traces, self.machine.memory):
+            self.traces[trace.routine.label] = trace
+        self.compiler.join()
+        self.sampling_age = INLINING_PATIENCE * max(self.compiler.run_seconds, self.compiler.whole_cost)
 
-        def work() -> None:
-            try:
-                result.set_result(self._compile(traces, code, cell_count))
-            except Exception as error:
-                result.set_exception(error)
+    def _trace(self, pc: int) -> None:
+        self.interpreter.heats[pc] = 0
+        if not self.compiler.will_cover(pc):
+            memory = self.machine.memory
+            self._add(Growth(self.tracer, pc, frame_in(memory), memory).trace())
 
-        self.job = traces, result
-        Thread(target=work, daemon=True).start()  # a pool's thread would hold up the exit
+    def _add(self, trace: Trace) -> None:
+        self.traces[trace.routine.label] = trace
+        self.compiler.offer(trace)
 
-    def _compile(self, traces: Traces, code: "NativeCode | None", cell_count: int) -> "NativeCode | Module":
-        """A module to add to some code, or new code."""
-        began = perf_counter()
-        from n2t_shared.codegen.native import NativeCode
-
-        groups = _groups(traces)
-        made = code.compile(groups) if code else NativeCode(groups, cell_count, self.registers)
-        self.compile_seconds += perf_counter() - began
-        return made
-
-    def _install(self, traces: Traces, made: "NativeCode | Module", memory: memoryview) -> None:
-        from n2t_shared.codegen.native import NativeCode
-
-        if isinstance(made, NativeCode):
-            made.memory[:] = memory
-            self._begin_with(made)
-        elif self.code:
-            self.code.add(made)
-        assert self.code
-        self.compiled |= traces
-        self.covers.update(*(trace.covers for trace in traces.values()))
-        self.module_count += 1
-        self.lost_seconds = 0.0
-        self._weigh()
-        for guard in self.waivers:
-            if guard.entry in self.entries:
-                self.code.waive(guard.reason)
-
-    def run(self, pc: int, fuel: int) -> tuple[int, int]:
-        assert self.code
-        began = perf_counter()
-        result = self.code.run(pc, fuel)
-        self.lost_seconds += CROSSING_COST
-        seconds = perf_counter() - began
-        self.run_seconds += seconds
-        self.apart_seconds += seconds if self.module_count > 1 else 0
-        return result
-
-
-def _groups(traces: Traces) -> list[list[Routine]]:
-    """A jump between groups is slow, but a huge group takes too much time and memory to compile."""
-    groups: list[list[Routine]] = []
-    room = 0
-    for trace in sorted(traces.values(), key=lambda trace: (not trace.is_hot, trace.routine.entry)):
-        if room <= 0:
-            groups.append([])
-            room = LARGEST_GROUP
-        groups[-1].append(trace.routine)
-        room -= trace.size
-    return groups
-
-
-def _cost(traces: Traces) -> float:
-    return MODULE_COST + STATEMENT_COST * sum(trace.size for trace in traces.values())
+    def _give_up(self, guard: Guard) -> None:
+        """Build the traces of a guard's entry again, with less hope."""
+        self.tracer.hopes.lower(guard)
+        self.compiler.waive(guard)
+        memory = self.machine.memory
+        for trace in [trace for trace in self.traces.values() if trace.routine.entry == guard.entry]:
+            if self.inliner and trace.is_hot:
+                self._add(self.inliner.again(trace, memory))
+            else:
+                self._add(Growth(self.tracer, guard.entry, trace.frame, memory).trace())

@@ -11,7 +11,7 @@ LOWEST_ADDRESSES = KEY_WATCH + 1  # by pc, the complement of the lowest address 
 CELL_COUNT = LOWEST_ADDRESSES + REASON
 
 # Why code returns early. A step gives a trap's own number; a trace only asks for the step to be tried.
-STEP, END_OF_PROGRAM, KEY_READ, WATCH, FIRST_FAULT = range(OUT_OF_FUEL + 1, OUT_OF_FUEL + 6)
+STEP, HOT, UNDECODED, END_OF_PROGRAM, KEY_READ, WATCH, FIRST_FAULT = range(OUT_OF_FUEL + 1, OUT_OF_FUEL + 8)
 
 # Ever wider ranges that an address is hoped to be in. The last is the legal one.
 Ladder = tuple[tuple[int, int], ...]

@@ -1,24 +1,28 @@
 """What stepping has seen of a program, which tells traces where to grow."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from n2t_cpu_emulator.engine.machine import Machine
 
+Counts = memoryview | Counter[int]  # by pc
+
 
 class Profile:
-    def __init__(self) -> None:
-        self.visits: defaultdict[int, int] = defaultdict(int)  # by pc
-        self.jumps: defaultdict[int, int] = defaultdict(int)
+    def __init__(self, visits: Counts, jumps: Counts) -> None:
+        self.visits = visits
+        self.jumps = jumps
 
     def chance_of_jump(self, pc: int) -> float:
-        return (self.jumps.get(pc, 0) + 0.5) / (self.visits.get(pc, 0) + 1)
+        return (self.jumps[pc] + 0.5) / (self.visits[pc] + 1)
 
 
 class Sample(Profile):
     """Short stretches from all over a long run."""
 
+    visits: Counter[int]
+
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(Counter(), Counter())
         self.targets: defaultdict[int, set[int]] = defaultdict(set)  # of jumps
         self.stretch_count = 0
 

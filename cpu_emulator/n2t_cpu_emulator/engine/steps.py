@@ -1,4 +1,4 @@
-"""Single instructions as Python functions, for cold code and for the last few cycles of a request."""
+"""Single instructions as routines, and as Python functions."""
 
 from collections.abc import Hashable
 from contextlib import suppress
@@ -10,6 +10,8 @@ from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import Goto, Routine, Value
 from n2t_shared.codegen.python_printer import Compiled, compile_python
 from n2t_shared.light_typing import Any
+
+PC, OPERAND = (1, 0), (2, 0)  # a step's parameters
 
 _compiled: dict[Hashable, Compiled] = {}  # by shape, for all the scripts of a batch
 
@@ -34,14 +36,15 @@ class Steps(dict[int, tuple[Compiled, int]]):
     def __missing__(self, pc: int) -> tuple[Compiled, int]:
         shape, operand = self.program.decode(pc)
         if shape not in _compiled:
-            _compiled[shape] = compile_python(prune(self._lowered(shape)))
+            _compiled[shape] = compile_python(lowered_step(self.program, shape))
         step = self[pc] = _compiled[shape], operand
         return step
 
-    def _lowered(self, shape: Hashable) -> Routine:
-        path = _StepPath()
-        path.pc, operand = (path.new_node(), 0), (path.new_node(), 0)
-        with suppress(DeadEnd):
-            condition, target, cost = self.program.lower(path, shape, path.pc, operand)
-            path.leave(Goto(path.select(condition, target, plus(path.pc, 1)), cost))
-        return Routine(0, [], path.code, reserve=0, parameter_count=2)
+
+def lowered_step(program: InstructionSet[Any], shape: Hashable) -> Routine:
+    path = _StepPath()
+    path.pc, operand = (path.new_node(), 0), (path.new_node(), 0)
+    with suppress(DeadEnd):
+        condition, target, cost = program.lower(path, shape, PC, operand)
+        path.leave(Goto(path.select(condition, target, plus(PC, 1)), cost))
+    return prune(Routine(0, [], path.code, reserve=0, parameter_count=2))

@@ -25,10 +25,10 @@ class Trace(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, program: InstructionSet[Any], entries: Container[int]) -> None:
+    def __init__(self, program: InstructionSet[Any], entries: Container[int], profile: Profile) -> None:
         self.program = program
         self.entries = entries
-        self.profile = Profile()
+        self.profile = profile
         self.hopes = Hopes()
         self._stubs: dict[int, bool] = {}
 
@@ -37,7 +37,6 @@ class Tracer:
         self.hopes.rungs = {key: rung for key, rung in self.hopes.rungs.items() if pcs.isdisjoint(key)}
         for pc in pcs:
             self._stubs.pop(pc, None)
-            self.profile.visits[pc] = self.profile.jumps[pc] = 0
 
     def is_stub(self, pc: int) -> bool:
         """Whether this starts a short shared routine, such as a translator's call, return or compare.

@@ -4,12 +4,12 @@ The condition is compiled in before every instruction, and folds away where noth
 """
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple, Protocol
 
 from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet, Shape
 from n2t_cpu_emulator.engine.path import WATCH, Path
 from n2t_shared.codegen.arithmetic import constant
 from n2t_shared.codegen.ir import OPPOSITES, SIGNS, SWAPPING_SIGNS, Value
+from n2t_shared.light_typing import Any, NamedTuple, Protocol
 
 
 class Condition(Hashable, Protocol):

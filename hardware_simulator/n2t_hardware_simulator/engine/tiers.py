@@ -73,12 +73,11 @@ class Tiers:
 
             called = () if self.native else subroutines(self.circuit, self.layout)
             code = [[renumbered(routine)] for routine in chain(self._routines(entry), called)]
-            if self.native:
-                self.native.add(self.native.compile(code))
-            else:
-                self.native = NativeCode(code, self.layout.size)
+            if not self.native:
+                self.native = NativeCode(self.layout.size)
                 self.native.memory[:] = self.cells
                 self.cells = self.native.memory
+            self.native.add(self.native.compile(code))
             self.native_entries.add(entry)
         return self.native.run(entry, fuel)
 

@@ -1,13 +1,19 @@
 """The native tier: wasmtime turns routines into machine code. Importing this takes about 50 ms."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from itertools import count
+from typing import NamedTuple
 
 import wasmtime
 
-from n2t_shared.codegen.wasm_printer import Groups, Target, wasm_module
+from n2t_shared.codegen.ir import REASON, Routine
+from n2t_shared.codegen.wasm_function import Function
+from n2t_shared.codegen.wasm_printer import PAGE_BYTES, Target, first_module, module
 from n2t_shared.codegen.wasm_words import FIRST_BYTE
+
+MOST_MODULES = 2000  # wasmtime allows five times as many
 
 
 @cache
@@ -29,40 +35,62 @@ def _address_space_is_limited() -> bool:
     return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
+class Module(NamedTuple):
+    code: wasmtime.Module
+    places: Mapping[int, int]  # by entry
+
+
 class NativeCode:
     """Machine code and the memory that it works on.
 
-    One thread may make a new one, or compile, while another runs: wasmtime releases the interpreter's lock.
+    One thread may compile while another runs: wasmtime releases the interpreter's lock.
     """
 
-    def __init__(self, groups: Groups, cell_count: int, registers: Collection[int] = ()) -> None:
-        self._target = Target(cell_count, registers)
-        self._places_used = 0
+    def __init__(self, cell_count: int, registers: Collection[int] = ()) -> None:
+        self.target = target = Target(cell_count, registers)
+        self.free_slots = count(1)
+        self._module_count = 0
         self._engine = _engine()
         self._store = wasmtime.Store(self._engine)
-        exports = wasmtime.Instance(self._store, self.compile(groups), []).exports(self._store)
+        first = wasmtime.Module(self._engine, first_module(target))
+        exports = wasmtime.Instance(self._store, first, []).exports(self._store)
         run, wasm_memory = exports["run"], exports["memory"]
         assert isinstance(run, wasmtime.Func) and isinstance(wasm_memory, wasmtime.Memory)
         self._run = run
         self._imports = [wasm_memory, exports["table"]]
-        buffer = wasm_memory.get_buffer_ptr(self._store, self._target.byte_count)
+        buffer = wasm_memory.get_buffer_ptr(self._store, target.page_count * PAGE_BYTES)
         buffer.store = self._store  # type: ignore[attr-defined]  # no view may outlive the memory
-        self._bytes = memoryview(buffer).cast("B")
-        self._exchange = self._bytes[:8].cast("I")
-        self.memory = self._bytes[FIRST_BYTE:].cast("H")[:cell_count]
+        all_bytes = memoryview(buffer).cast("B")
+        self._exchange = all_bytes[:8].cast("I")
+        self._places = all_bytes[target.places_byte :].cast("I")
+        self.memory = all_bytes[FIRST_BYTE:].cast("H")[:cell_count]
 
-    def compile(self, groups: Groups) -> wasmtime.Module:
-        text = wasm_module(groups, self._target, self._places_used)
-        self._places_used += 1 + sum(map(len, groups))
-        return wasmtime.Module(self._engine, text)
+    def compile(self, groups: Sequence[Sequence[Routine]]) -> Module:
+        """The routines of a group share a function, in which they jump straight to each other."""
+        texts, places = {}, {}
+        for group, slot in zip(groups, self.free_slots, strict=False):
+            function = Function(group, self.target, slot)
+            texts[slot] = function.text()
+            places.update(function.places())
+        return self.compile_text(texts)._replace(places=places)
 
-    def add(self, module: wasmtime.Module) -> None:
+    def compile_text(self, functions: Mapping[int, str]) -> Module:
+        return Module(wasmtime.Module(self._engine, module(functions, self.target)), {})
+
+    @property
+    def is_full(self) -> bool:
+        """No code is freed until all of it is."""
+        return self._module_count >= MOST_MODULES
+
+    def add(self, module: Module) -> None:
         """Older code still jumps straight to the routines of its own group, even if these replace them."""
-        wasmtime.Instance(self._store, module, self._imports)
+        wasmtime.Instance(self._store, module.code, self._imports)
+        self._module_count += 1
+        for entry, place in module.places.items():
+            self._places[entry] = place
 
-    def waive(self, reason: int) -> None:
-        """From now on, a Bail for this reason goes on with the newest routine at its pc."""
-        self._bytes[self._target.waivers_byte + reason] = True
+    def forget_routines(self) -> None:
+        self._places[:] = memoryview(bytes(4 * REASON)).cast("I")
 
     def run(self, pc: int, fuel: int) -> tuple[int, int]:
         """Run from a routine's entry until one returns to the host. Gives the outcome and the fuel left."""

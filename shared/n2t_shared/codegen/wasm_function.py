@@ -7,45 +7,29 @@ A loop can only be entered at its head, which tests the fuel on every pass. So a
 `$inside<head>`, makes the fuel look negative, and the code for a lack of fuel sends it on by its place.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import assert_never
+from collections.abc import Sequence
 
 from n2t_shared.codegen.arrangement import Arrangement
-from n2t_shared.codegen.ir import (
-    OUT_OF_FUEL,
-    REASON,
-    Bail,
-    Goto,
-    If,
-    Let,
-    Load,
-    Repeat,
-    Routine,
-    Statement,
-    Store,
-)
+from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON, Bail, Goto, Repeat, Routine
 from n2t_shared.codegen.loops import Item, Loop, members
-from n2t_shared.codegen.wasm_words import FIRST_BYTE, Words
-from n2t_shared.hack import ARG
+from n2t_shared.codegen.wasm_printer import PLACES_IN_SLOT, Target, go_on
+from n2t_shared.codegen.wasm_statements import Statements
 
 _PLACE = "i32.const 8"  # in memory: as a local it would tie up a machine register
 _FLIP_FUEL = "local.get $fuel i32.const 0x80000000 i32.xor local.set $fuel"
 
 
-class Function:
-    def __init__(
-        self, routines: Sequence[Routine], registers: Collection[int], places_byte: int, first_place: int
-    ) -> None:
-        """A computed jump finds its place in the table at `places_byte`; ours count from `first_place`."""
+class Function(Statements):
+    def __init__(self, routines: Sequence[Routine], target: Target, slot: int) -> None:
+        super().__init__(target.registers)
         self.plan = Arrangement(routines)
-        self.first_place = first_place
-        self.places_byte = places_byte
-        self.registers = registers
-        self.held = dict.fromkeys(registers, True)  # the cells now in locals, and whether they can change
-        self.ever_held = set(registers)
-        self.words = Words(first_local=3)
-        self.lines: list[str] = []
+        self.target = target
+        self.first_place = slot * PLACES_IN_SLOT
         self.label = 0  # of the routine being printed
+
+    def places(self) -> dict[int, int]:
+        """By entry."""
+        return {entry: self.first_place + self.plan.places[entry] for entry in self.plan.entries}
 
     def text(self) -> str:
         """Its locals and its code."""
@@ -53,15 +37,14 @@ class Function:
         self._fetch(self.registers)
         emit("block $exit loop $dispatch")
         self._open(items)
-        emit(f"{_PLACE} local.get $pc i32.const 2 i32.shl i32.load offset={self.places_byte}")
+        emit(f"{_PLACE} {self.target.place_of_pc}")
         emit(f"i32.const {self.first_place} i32.sub local.tee $place i32.store")
         emit(f"local.get $place br_table {self._doors(items)} $exit")
         self._items(items)
         emit("end end")
         self._put_back(self.registers)
-        emit("local.get $pc local.get $fuel local.get $pc return_call_indirect (type $routines)")
-        cells = (f"(local $cell{cell} i32)" for cell in self.ever_held)
-        return "\n".join(["(local $place i32)", self.words.locals(), *cells, *self.lines])
+        emit(go_on(self.target.place_of_pc))
+        return self._text()
 
     def _doors(self, items: list[Item]) -> str:
         """By place, the block to leave. For a place that is never asked for, any would do."""
@@ -122,62 +105,8 @@ class Function:
         emit("end unreachable")
         self.held = outside
 
-    def _fetch(self, cells: Iterable[int]) -> None:
-        self.lines += (f"i32.const {FIRST_BYTE + 2 * c} i32.load16_u local.set $cell{c}" for c in cells)
-
-    def _put_back(self, cells: Iterable[int]) -> None:
-        changed = [cell for cell in cells if self.held[cell]]
-        self.lines += (f"i32.const {FIRST_BYTE + 2 * c} local.get $cell{c} i32.store16" for c in changed)
-
-    def _statements(self, code: list[Statement]) -> None:
-        emit, words = self.lines.append, self.words
-        for statement in code:
-            if isinstance(statement, Let):
-                emit(words.let(statement))
-            elif isinstance(statement, Load):
-                self._load(statement)
-            elif isinstance(statement, Store):
-                self._store(statement)
-            elif isinstance(statement, If):
-                condition, origins = words.fork(statement)
-                emit(f"{condition} if")
-                self._statements(statement.body)
-                emit("end")
-                words.origins = origins
-            elif isinstance(statement, Goto | Repeat | Bail):
-                self._leave(statement)
-            else:
-                assert_never(statement)
-
-    def _load(self, load: Load) -> None:
-        node, address, low, high = load
-        if not address[0] and low in self.held:
-            self.lines.append(self.words.define(node, f"local.get $cell{low}", self._stays_clean(low)))
-            return
-        self._put_back(cell for cell in self.held if low <= cell <= high)
-        base, offset = self.words.access(address)
-        self.lines.append(self.words.define(node, f"{base} i32.load16_u {offset}", clean=True))
-
-    def _store(self, store: Store) -> None:
-        value, address, low, high = store
-        if not address[0] and low in self.held:
-            word = self.words.word(value) if self._stays_clean(low) else self.words.raw(value)
-            self.lines.append(f"{word} local.set $cell{low}")
-            return
-        reached = [cell for cell in self.held if low <= cell <= high]
-        self._put_back(reached)
-        base, offset = self.words.access(address)
-        self.lines.append(f"{base} {self.words.raw(value)} i32.store16 {offset}")
-        self._fetch(reached)
-
-    def _stays_clean(self, cell: int) -> bool:
-        """The frame's pointers are read more often than they are written."""
-        return cell <= ARG or not self.held[cell]
-
     def _leave(self, way: Goto | Repeat | Bail) -> None:
         emit, plan = self.lines.append, self.plan
-        if way.cost:
-            emit(f"local.get $fuel i32.const {way.cost} i32.sub local.set $fuel")
         if isinstance(way, Bail):
             self._put_back(self.held)
             emit(f"{self.words.word(way.pc)} i32.const {way.reason * REASON} i32.add")
