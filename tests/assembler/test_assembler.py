@@ -10,8 +10,9 @@ from n2t_shared.diagnostics import Report
 from n2t_shared.display import plain_text
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source
+from support.in_process import run_here
 from support.mutation import mutations
-from support.tools import OFFICIAL, official, run, write_files
+from support.tools import OFFICIAL, official
 
 SAMPLE = "@i\nM=1\n(LOOP)\n@i\nD=M\n@100\nD=D-A\n@END\nD;JGT\n@i\nM=M+1\n@LOOP\n0;JMP\n(END)\n@END\n0;JMP\n"
 
@@ -128,41 +129,5 @@ def test_a_damaged_source_gives_words_or_placed_messages(text):
 @pytest.mark.parametrize("source", [*official("classic/06/*/*.asm"), *official("edition2/*/*6/**/*.asm")])
 def test_project_6_is_matched_line_for_line(source, tmp_path):
     [expected] = OFFICIAL.glob(f"expected/06/*/{source.stem}.hack")
-    assert run("Assembler", source, "-o", tmp_path / "out.hack").stderr == ""
+    assert run_here("Assembler", source, "-o", tmp_path / "out.hack").stderr == ""
     assert (tmp_path / "out.hack").read_text() == expected.read_text()
-
-
-def test_a_name_without_its_extension_is_completed_for_either_direction(tmp_path):
-    write_files(tmp_path, {"X.asm": "@5"})
-    run("Assembler", "X", cwd=tmp_path)
-    assert run("Assembler", "--disassemble", "X", cwd=tmp_path).stdout.split() == ["@5"]
-
-
-def test_one_bad_file_leaves_no_stale_output_and_spares_the_others(tmp_path):
-    write_files(tmp_path, {"a.b.asm": "@1", "Bad.asm": "@-1", "Bad.hack": "old"})
-    run("Assembler", "Bad.asm", "a.b.asm", cwd=tmp_path, status=1)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["Bad.asm", "a.b.asm", "a.b.hack"]
-
-
-@pytest.mark.parametrize("output", ["X.asm", "Other.asm"])
-def test_a_source_is_never_overwritten(output, tmp_path):
-    write_files(tmp_path, {"X.asm": "@1", "Other.asm": "@2"})
-    run("Assembler", "X.asm", "-o", output, cwd=tmp_path, status=1)
-    assert (tmp_path / output).read_text().startswith("@")
-
-
-def test_listing_and_disassembly(tmp_path):
-    write_files(tmp_path, {"X.asm": SAMPLE})
-    listing = run("Assembler", "X", "--listing", cwd=tmp_path).stdout
-    assert "    4  0000000001100100      6  @100" in listing
-    assert "   12  END" in listing and "   16  i" in listing
-    assert "(L12)\n    @L12\n    0;JMP\n" in run("Assembler", "--disassemble", "X.hack", cwd=tmp_path).stdout
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("1110000001000000\n", "no way to write"), ("\n01x1\n", "X.hack:2:3"), ("0" * 17, "17 digits")],
-)
-def test_bad_machine_code_is_refused(text, message, tmp_path):
-    write_files(tmp_path, {"X.hack": text})
-    assert message in run("Assembler", "--disassemble", "X.hack", cwd=tmp_path, status=1).stderr

@@ -1,18 +1,16 @@
 """The real window on a virtual screen, and the terminal view on a real terminal."""
 
-import os
 import random
 import subprocess
 from contextlib import closing
 
+import pexpect
 import pygame
 import pytest
 
 from n2t_shared.simulation.window import Window
-from support.tools import environment, write_files
+from support.tools import environment, posix_only, write_files
 from support.windows import focus, xdotool
-
-pexpect = pytest.importorskip("pexpect")
 
 # Blackens the screen's first word, logs each key from RAM[100] on, and polls only now and then.
 SLOW_KEY_LOG = """
@@ -47,6 +45,7 @@ def test_the_window_stays_open_when_the_program_has_ended(display, tmp_path):
     wait_for_caption(display, window, "ended")
     xdotool(display, "key", "ctrl+q")
     process.communicate(timeout=30)
+    assert process.returncode == 0
 
 
 def wait_for_caption(display, window, status):
@@ -105,7 +104,7 @@ def test_drawing_changes_gives_the_same_picture_as_drawing_afresh(size, window):
     assert in_steps == pygame.image.tobytes(surface, "RGB")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@posix_only
 def test_the_terminal_view_draws_and_takes_keys(tmp_path):
     write_files(tmp_path, {"X.asm": SLOW_KEY_LOG})
     command = "CPUEmulator X.asm --terminal --print RAM[100..102]"
@@ -117,7 +116,7 @@ def test_the_terminal_view_draws_and_takes_keys(tmp_path):
     terminal.close()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@posix_only
 @pytest.mark.parametrize(
     ("setting", "claim"),
     [

@@ -1,7 +1,8 @@
 import pygame
 import pytest
 
-from support.tools import run, write_files
+from support.in_process import run_here
+from support.tools import printed_values, run, write_files
 
 ADD = "@0\nD=M\n@1\nD=D+M\n@2\nM=D\n"
 # Logs each change of the keyboard from RAM[100] on, after a long spell of not looking.
@@ -12,11 +13,7 @@ KEY_LOG = """
 
 
 def cpu(folder, program, *options, status=0):
-    return run("CPUEmulator", write_files(folder, {"X.asm": program}) / "X.asm", *options, status=status)
-
-
-def values(result):
-    return [int(line.split("=")[1]) for line in result.stdout.splitlines()]
+    return run_here("CPUEmulator", write_files(folder, {"X.asm": program}) / "X.asm", *options, status=status)
 
 
 @pytest.mark.parametrize(("ending", "time"), [("", 6), ("(END)\n@END\n0;JMP", 7)])
@@ -26,39 +23,34 @@ def test_a_program_ends_at_a_halt_loop_or_its_last_instruction(ending, time, tmp
 
 
 def test_cycles_is_exact_even_when_the_program_idles(tmp_path):
-    assert values(
-        cpu(tmp_path, "(END)\n@END\n0;JMP", "--cycles", "999999999999999", "--print", "time,PC")
-    ) == [
-        999999999999999,
-        1,
-    ]
+    result = cpu(tmp_path, "(END)\n@END\n0;JMP", "--cycles", 10**15 - 1, "--print", "time,PC")
+    assert printed_values(result) == [10**15 - 1, 1]
 
 
 def test_each_key_is_seen_to_come_and_go(tmp_path):
     result = cpu(
         tmp_path, KEY_LOG, "--keys", "a,a,f12,comma,200", "--cycles", "5M", "--print", "RAM[100..110]"
     )
-    assert values(result) == [97, 0, 97, 0, 152, 0, 44, 0, 200, 0, 0]
+    assert printed_values(result) == [97, 0, 97, 0, 152, 0, 44, 0, 200, 0, 0]
 
 
 @pytest.mark.parametrize(
     ("cycles", "key"), [(999_999, 0), (1_000_001, 130), (1_199_999, 130), (1_200_001, 0)]
 )
 def test_a_timed_key_keeps_to_its_times(cycles, key, tmp_path):
-    assert values(
-        cpu(tmp_path, KEY_LOG, "--keys", "left@0.5s:100ms", "--cycles", cycles, "--print", "RAM[24576]")
-    ) == [key]
+    result = cpu(tmp_path, KEY_LOG, "--keys", "left@0.5s:100ms", "--cycles", cycles, "--print", "RAM[24576]")
+    assert printed_values(result) == [key]
 
 
 def test_a_wait_for_a_key_that_cannot_come_is_an_error(tmp_path):
     result = cpu(tmp_path, KEY_LOG, "--keys", "K", "--print", "RAM[100]", status=1)
-    assert values(result) == [75] and "waits for a key" in result.stderr
+    assert printed_values(result) == [75] and "waits for a key" in result.stderr
 
 
 def test_a_wait_with_a_long_delay_in_it_is_recognised_too(tmp_path):
     program = "(POLL)\n@30000\nD=A\n(DELAY)\n@DELAY\nD=D-1;JGT\n@KBD\nD=M\n@POLL\nD;JEQ"
     assert "waits for a key" in cpu(tmp_path, program, status=1).stderr
-    assert values(cpu(tmp_path, program, "--cycles", 60006 * 10**12 + 4, "--print", "D")) == [29999]
+    assert printed_values(cpu(tmp_path, program, "--cycles", 60006 * 10**12 + 4, "--print", "D")) == [29999]
 
 
 def test_a_screenshot_has_bit_0_leftmost(tmp_path):
@@ -79,16 +71,16 @@ def test_a_screenshot_has_bit_0_leftmost(tmp_path):
         (ADD, ["--terminal"], "needs a terminal"),
     ],
 )
-def test_faults(program, options, words, tmp_path):
+def test_a_fault_is_explained(program, options, words, tmp_path):
     assert words in cpu(tmp_path, program, *options, status=1).stderr
 
 
 def test_a_fault_is_traced_back_to_jack_unless_the_map_is_stale(tmp_path):
     main = "class Main { function void main() {\nvar Array a; let a = 30000;\nlet a[1] = 5;\nreturn; } }"
     write_files(tmp_path, {"Main.jack": main})
-    run("JackCompiler", tmp_path, "-g")
-    run("VMTranslator", tmp_path, "-g", "-o", tmp_path / "P.asm")
-    run("Assembler", tmp_path / "P.asm", "-g")
+    run_here("JackCompiler", tmp_path, "-g")
+    run_here("VMTranslator", tmp_path, "-g", "-o", tmp_path / "P.asm")
+    run_here("Assembler", tmp_path / "P.asm", "-g")
     assert "Main.jack:3: let a[1] = 5;" in run("CPUEmulator", tmp_path / "P.hack", status=1).stderr
     write_files(tmp_path, {"Main.jack": "// changed\n" * 9})
     errors = run("CPUEmulator", tmp_path / "P.hack", status=1).stderr

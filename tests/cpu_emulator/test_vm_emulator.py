@@ -1,34 +1,37 @@
 import pytest
 
 from n2t_cpu_emulator.vm.emulator import VMEmulator
+from support.in_process import run_here
 from support.scripts import run_script
-from support.tools import run, write_files
+from support.tools import write_files
 
 START = "function Sys.init 0\ncall Sys.f 0\nlabel END\ngoto END\n"
 
 
-def jack(folder, body, more="", status=1):
+def run_jack(folder, body, more="", status=1):
     source = f"class Main {{\n function void main() {{\n {body}\n return; }}\n {more} }}"
-    run("JackCompiler", write_files(folder, {"Main.jack": source}), "-g")
-    return run("VMEmulator", folder, "--print", "RAM[8000]", status=status)
+    run_here("JackCompiler", write_files(folder, {"Main.jack": source}), "-g")
+    return run_here("VMEmulator", folder, "--print", "RAM[8000]", status=status)
 
 
 def test_a_jack_program_runs_on_the_supplied_os(tmp_path):
-    assert jack(tmp_path, "do Memory.poke(8000, Math.sqrt(144) * -3);", status=0).stdout == "RAM[8000]=-36\n"
+    assert (
+        run_jack(tmp_path, "do Memory.poke(8000, Math.sqrt(144) * -3);", status=0).stdout == "RAM[8000]=-36\n"
+    )
 
 
 def test_sys_error_is_put_into_words_with_the_call_stack(tmp_path):
-    errors = jack(tmp_path, "do Main.half(0);", "function int half(int n) { return 1 / n; }").stderr
+    errors = run_jack(tmp_path, "do Main.half(0);", "function int half(int n) { return 1 / n; }").stderr
     assert "Main.jack:5:2: error: the program stopped with Sys.error(3): division by zero" in errors
     assert "in Main.half (" in errors and "Main.jack:3: do Main.half(0);" in errors
 
 
 def test_a_programs_own_error_code_is_not_given_the_oss_meaning(tmp_path):
-    assert "Sys.error(3)\n" in jack(tmp_path, "do Sys.error(3);").stderr
+    assert "Sys.error(3)\n" in run_jack(tmp_path, "do Sys.error(3);").stderr
 
 
-def test_endless_recursion_is_folded(tmp_path):
-    errors = jack(tmp_path, "do Main.main();").stderr
+def test_the_call_stack_of_an_endless_recursion_is_folded(tmp_path):
+    errors = run_jack(tmp_path, "do Main.main();").stderr
     assert "stack overflow" in errors and "calls deep" in errors and len(errors.splitlines()) < 12
 
 
@@ -48,11 +51,11 @@ def test_endless_recursion_is_folded(tmp_path):
 )
 def test_a_run_time_fault_is_placed_and_explained(function, line, words, tmp_path):
     write_files(tmp_path, {"Sys.vm": f"{START}function Sys.f {function}"})
-    errors = run("VMEmulator", ".", cwd=tmp_path, status=1).stderr
+    errors = run_here("VMEmulator", ".", cwd=tmp_path, status=1).stderr
     assert f"Sys.vm:{line}:1: error" in errors and words in errors
 
 
-def test_script_variables_and_free_labels(tmp_path):
+def test_a_script_reads_the_vms_variables_and_labels_cost_no_step(tmp_path):
     script = """load, output-list currentFunction%S0.8.0 line%S0.10.0 sp%D0.3.0
         local[1]%D0.2.0 temp[2]%D0.1.0;
         set sp 261, set temp[2] 7, output;
@@ -72,7 +75,7 @@ def test_a_project_12_script_never_passes_on_our_class(tmp_path):
 
 def test_too_many_statics_are_counted_by_file(tmp_path):
     write_files(tmp_path, {"A.vm": "push static 199", "B.vm": "push static 49"})
-    errors = run("VMEmulator", ".", cwd=tmp_path, status=1).stderr
+    errors = run_here("VMEmulator", ".", cwd=tmp_path, status=1).stderr
     assert "250 statics, 10 more" in errors and errors.index("200 in") < errors.index("50 in")
 
 
@@ -81,4 +84,4 @@ def test_a_program_far_too_big_for_rom_runs(tmp_path):
     write_files(
         tmp_path, {"Sys.vm": f"{START}function Sys.f 0\n{body}call Sys.g 0\nreturn\nfunction Sys.g 1\nreturn"}
     )
-    assert run("VMEmulator", tmp_path, "--print", "RAM[16]").stdout == "RAM[16]=15000\n"
+    assert run_here("VMEmulator", tmp_path, "--print", "RAM[16]").stdout == "RAM[16]=15000\n"

@@ -56,7 +56,7 @@ def translated(folder, files, **mistakes):
     function = ""
     for file, commands in files.items():
         for command in commands:
-            op, name, number = [*command.split(), "", 0][:3] if " " in command else (command, "", 0)
+            op, name, number = [*command.split(), "", ""][:3]
             function = name if op == "function" else function
             fields = {"file": file, "function": function, "name": name, "number": number}
             address = f"@{3 if name == 'pointer' else 5} D=A @{number} D=D+A"

@@ -65,6 +65,7 @@ class Node {
 
 @pytest.fixture(scope="session")
 def lists(tmp_path_factory):
+    """The program above, as what each emulator runs: {tool: path}."""
     return build(tmp_path_factory.mktemp("Lists"), {"Main": MAIN, "Node": NODE})
 
 

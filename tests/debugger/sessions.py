@@ -3,6 +3,12 @@
 from support.in_process import run_here
 from support.tools import write_files
 
+# An OS that starts only the heap, so that it needs nothing of String and allocates nothing itself.
+SMALL_SYS = """class Sys {
+    function void init() { do Memory.init(); do Main.main(); while (true) {} return; }
+    function void error(int code) { while (true) {} return; }
+}"""
+
 
 def call(tool, *arguments, typed="", status=0):
     """All that the tool prints, in order."""

@@ -54,7 +54,7 @@ def test_labels_and_variables_go_by_their_names(total):
     assert answers[6] == "sum = 55"
 
 
-def test_expressions_and_their_forms(total):
+def test_print_works_out_an_expression_in_the_form_asked_for(total):
     asked = {
         "p 2 + 3 * 4 - (1 - 2)": "15",
         "p R0 < 0 & R0 >= -2": "true",

@@ -1,21 +1,21 @@
-"""Chips."""
+"""Chips under the debugger: pins, parts and clock edges."""
 
 import random
 
 import pytest
 
 from debugger.sessions import debug
-from support.tools import PROJECTS, write_files
+from support.chips import SOLVED, write_chips
+from support.tools import write_files
 
 
 @pytest.fixture(scope="module")
 def chips(tmp_path_factory):
     """Every chip is the user's own, down to Nand."""
-    files = {path.name: path.read_bytes() for path in PROJECTS.glob("0[1235]/*.hdl")}
     program = (
         "(LOOP)\n@R0\nM=M+1\nD=M\n@LOOP\nD;JGE\n@R1\nM=M+1\n@R0\nM=0\n@KBD\nD=M\n@R2\nM=D|M\n@LOOP\n0;JMP"
     )
-    return write_files(tmp_path_factory.mktemp("chips"), files | {"Count.asm": program})
+    return write_files(write_chips(tmp_path_factory.mktemp("chips"), SOLVED), {"Count.asm": program})
 
 
 def session(path, *commands, **keywords):

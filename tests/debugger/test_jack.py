@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from debugger.sessions import build, call, debug
-from support.tools import OFFICIAL, needs_course, run, writable_copy, write_files
+from debugger.sessions import SMALL_SYS, build, call, debug
+from support.in_process import run_here
+from support.tools import OFFICIAL, needs_course, writable_copy, write_files
 
 
 def lines(answers):
@@ -138,11 +139,7 @@ def test_a_string_of_another_layout_is_read_through_its_methods(tmp_path):
         method int length() { return size; }
         method char charAt(int i) { return ~letters[i]; } }"""
     main = 'class Main { function void main() { var String s;\nlet s = "odd";\nreturn; } }'
-    system = (
-        "class Sys { function void init() { do Memory.init(); do Main.main(); while (true) {} return; } }"
-    )
-    error = system[:-1] + "function void error(int code) { while (true) {} return; } }"
-    for tool, path in build(tmp_path, {"Main": main, "String": string, "Sys": error}).items():
+    for tool, path in build(tmp_path, {"Main": main, "String": string, "Sys": SMALL_SYS}).items():
         assert debug(tool, path, "until Main.jack:3", "print s")[1].startswith('s = "odd" @')
 
 
@@ -171,7 +168,7 @@ def test_a_stale_or_damaged_map_falls_back_to_vm_code(lists, tmp_path, spoil):
 @needs_course
 def test_the_courses_pong_can_be_stepped_both_ways(tmp_path):
     folder = writable_copy(OFFICIAL / "classic/11/Pong", tmp_path)
-    run("JackCompiler", folder, "-g")
+    run_here("JackCompiler", folder, "-g")
     commands = ["break Ball.bounce", "continue", "print x", "delete", "continue"]
     answers = debug("VMEmulator", folder, *commands, "break Ball.bounce", "rc", "bt")
 

@@ -85,7 +85,7 @@ def test_a_wrong_row_stops_the_run_and_fails_the_session(script):
     assert "Stopped by the script's '!'" in mended[3]
 
 
-def test_a_breakpoint_on_the_current_function(lists, tmp_path):
+def test_a_scripts_breakpoint_may_name_the_current_function(lists, tmp_path):
     folder = writable_copy(lists["VMEmulator"], tmp_path)
     text = "load, breakpoint currentFunction Node.sum; repeat 100000 { vmstep; }"
     answers = debug("VMEmulator", write_files(folder, {"Run.tst": text}) / "Run.tst", "continue")

@@ -2,15 +2,13 @@
 
 import re
 import shutil
-import sys
 
-import pytest
+import pexpect
 from rich.cells import cell_len
 
-from support.tools import PROJECTS, environment, write_files
+from support.tools import PROJECTS, environment, posix_only, write_files
 
-pexpect = pytest.importorskip("pexpect")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a pseudo-terminal")
+pytestmark = posix_only
 
 CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 CLEAR = "\x1b[2J"
@@ -20,7 +18,7 @@ READY = "\x1b[?2004h"  # the prompt turns on bracketed paste as it begins to rea
 class Terminal:
     def __init__(self, tool, path, size=(24, 80), **variables):
         env = environment(TERM="xterm-256color", PROMPT_TOOLKIT_NO_CPR="1", **variables)
-        env = {name: value for name, value in env.items() if name not in ("COLUMNS", "LINES", "NO_COLOR")}
+        env.pop("NO_COLOR", None)
         command = shutil.which(tool, path=env["PATH"])
         self.size = size
         self.child = pexpect.spawn(
@@ -33,8 +31,7 @@ class Terminal:
         """What was drawn last, which must fit above the prompt."""
         self.child.expect_exact(CLEAR)
         self.child.expect_exact(READY)
-        self.raw = self.child.before
-        lines = CONTROL.sub("", self.raw).splitlines()
+        lines = CONTROL.sub("", self.child.before).splitlines()
         assert len(lines) < self.size[0]
         assert max(map(cell_len, lines)) <= self.size[1]
         return "\n".join(lines)

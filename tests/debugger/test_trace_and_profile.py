@@ -2,7 +2,7 @@ import re
 from collections import Counter
 
 from debugger.book_translator import RECURSION, translated
-from debugger.sessions import build, call
+from debugger.sessions import SMALL_SYS, build, call
 from support.tools import PROJECTS, writable_copy, write_files
 
 
@@ -51,9 +51,7 @@ def test_counts_of_billions_and_the_heaps_peak_are_exact(tmp_path):
             while (i < 1000) { let j = 0; let i = i + 1;
                 while (j < 15000) { do Main.nothing(); let j = j + 1; } }
             return; } }"""
-    system = "class Sys { function void init() { do Memory.init(); do Main.main(); while (true) {} return; }"
-    system += "function void error(int code) { while (true) {} return; } }"
-    path = build(tmp_path, {"Main": main, "Sys": system})["CPUEmulator"]
+    path = build(tmp_path, {"Main": main, "Sys": SMALL_SYS})["CPUEmulator"]
     profile = call("CPUEmulator", path, "--profile", "--print", "time")
     counts = table(profile)
 

@@ -1,10 +1,11 @@
-"""--against."""
+"""--against: a student's translation, run beside the VM code."""
 
 import pytest
 
 from debugger.book_translator import COMPARE, POP_D, RECURSION, TEMPLATES, translated
 from debugger.sessions import call
-from support.tools import official, run, writable_copy, write_files
+from support.in_process import run_here
+from support.tools import official, writable_copy, write_files
 
 SEGMENTS = {
     "Flat": "push constant 7, pop local 2, push constant 9, pop temp 3, push local 2, push temp 3, sub"
@@ -53,13 +54,20 @@ def test_a_mistake_is_found_in_the_first_function_that_shows_it(
     assert line.endswith(f"| {command}")
 
 
-def test_a_missing_bootstrap_is_named(tmp_path):
-    assembly = translated(tmp_path, {"Main": RECURSION["Main"], "Sys": RECURSION["Sys"]})
+@pytest.mark.parametrize(
+    ("order", "claim"),
+    [
+        (("Main", "Sys"), "does not begin by calling Sys.init"),
+        (("Sys", "Main"), "comes to Sys.init with SP = 0"),
+    ],
+)
+def test_a_missing_bootstrap_is_named(tmp_path, order, claim):
+    assembly = translated(tmp_path, {name: RECURSION[name] for name in order})
     assembly.write_text(assembly.read_text().partition("(BOOTED)")[2])
 
-    assert "does not begin by calling Sys.init" in call(
-        "CPUEmulator", assembly, "--against", tmp_path, status=1
-    )
+    verdict = call("CPUEmulator", assembly, "--against", tmp_path, status=1)
+
+    assert claim in verdict
 
 
 def test_code_with_no_functions_starts_as_its_script_says(tmp_path):
@@ -80,15 +88,15 @@ def test_our_own_translation_agrees_with_the_os_in_it(lists):
 
 
 def test_optimised_code_is_refused(optimised_lists):
-    assert "not optimised" in call(
-        "CPUEmulator", optimised_lists, "--against", optimised_lists.parent, status=1
-    )
+    verdict = call("CPUEmulator", optimised_lists, "--against", optimised_lists.parent, status=1)
+
+    assert "not optimised" in verdict
 
 
 @pytest.mark.parametrize("script", official("classic/0[78]/*/*/*[!E].tst"))
 def test_the_courses_programs_agree_with_a_right_translation(tmp_path, script):
     folder = writable_copy(script.parent, tmp_path / script.stem)
-    run("VMTranslator", folder)
+    run_here("VMTranslator", folder)
 
     assert "until it ends" in call("CPUEmulator", folder / script.name, "--against", folder)
 

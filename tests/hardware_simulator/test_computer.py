@@ -5,7 +5,7 @@ import random
 import pytest
 
 from support.chips import SOLVED, changed, write_chips
-from support.tools import PROJECTS, needs_course, official, run, write_files
+from support.tools import PROJECTS, official, run, write_files
 
 FILL, MULT = PROJECTS / "04" / "Fill.asm", PROJECTS / "04" / "Mult.asm"
 
@@ -18,9 +18,9 @@ def computer(tmp_path):
 def test_a_run_ends_at_its_halt_loop(simulate):
     settings = ("--set", "RAM16K[0]=123", "--set", "RAM16K[1]=231")
 
-    assert simulate("Computer.hdl", "--rom", MULT, "--headless", *settings, "--print", "RAM16K[2]").out == (
-        "RAM16K[2]=28413\n"
-    )
+    printed = simulate("Computer.hdl", "--rom", MULT, "--headless", *settings, "--print", "RAM16K[2]")
+
+    assert printed.out == "RAM16K[2]=28413\n"
 
 
 def test_a_run_ends_at_the_last_instruction(simulate, tmp_path):
@@ -48,9 +48,11 @@ def test_a_key_waits_for_its_first_read(simulate, tmp_path):
     delay = "(WAIT)\n@i\nMD=M+1\n@WAIT\nD;JGT\n@KBD\nD=M\n@R1\nM=D\n"
     write_files(tmp_path, {"P.asm": delay})
 
-    assert simulate(
+    printed = simulate(
         "Computer.hdl", "--rom", "P.asm", "--headless", "--keys", "x:10", "--print", "RAM16K[1]"
-    ).out == ("RAM16K[1]=120\n")
+    )
+
+    assert printed.out == "RAM16K[1]=120\n"
 
 
 @pytest.mark.parametrize("cycles", [7, 900, 123_457], ids=["stepped", "Python", "native"])
@@ -86,7 +88,6 @@ def test_a_chip_with_no_screen_has_no_screenshot(simulate):
     assert "has no Screen" in simulate("CPU.hdl", "--screenshot", "s.png", status=1).err
 
 
-@needs_course
 @pytest.mark.parametrize("pong", official("expected/06/pong/Pong.hack"))
 def test_pong_draws_what_it_does_on_the_cpu_emulator(pong, tmp_path):
     options = ("--cycles", "12M", "--keys", "left:1s", "--screenshot")

@@ -31,7 +31,7 @@ def errors(printed):
         pytest.param("IN a; /** x */ OUT out; PARTS: / old\nNot(/**/in=a, out=out); // }\n", id="comments"),
     ],
 )
-def test_accepted(body, simulate, tmp_path):
+def test_what_either_official_tool_takes_is_accepted(body, simulate, tmp_path):
     write_chips(tmp_path, {"X": f"CHIP X {{ {body} }}"})
 
     assert simulate("X.hdl", "--table").out == NOT_TABLE
@@ -39,7 +39,7 @@ def test_accepted(body, simulate, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
-def test_files_as_people_save_them(encoding, newline, simulate, tmp_path):
+def test_a_file_is_read_however_it_was_saved(encoding, newline, simulate, tmp_path):
     text = "// 否定\n" + chip("X", "a", "out", "\tNot(in=a, out=out); /* 表 */").strip()
     write_files(tmp_path, {"週 1/X.hdl": text.replace("\n", newline).encode(encoding)})
 
@@ -100,7 +100,7 @@ def test_one_mistake_gives_one_error_on_its_line(parts, claim, hint, simulate, t
         ("CHIP X { IN a; OUT o; BUILTIN; }", "no built-in X"),
     ],
 )
-def test_faults_outside_the_parts(text, claim, simulate, tmp_path):
+def test_a_mistake_outside_the_parts_gives_one_error(text, claim, simulate, tmp_path):
     write_chips(tmp_path, {"X": text})
 
     [(_, message)] = errors(simulate("X.hdl", status=1))
@@ -155,14 +155,14 @@ def test_warnings_do_not_stop_a_chip(simulate, tmp_path):
     assert "this is the built-in Or, not or.hdl" in printed.err
 
 
-def test_a_chain_of_20000_parts(simulate, tmp_path):
+def test_a_chain_of_20000_parts_is_evaluated(simulate, tmp_path):
     parts = "\n".join(f"Not(in=w{number}, out=w{number + 1});" for number in reversed(range(20_001)))
     write_chips(tmp_path, {"X": chip("X", "w0", "w20001", parts)})
 
     assert simulate("X.hdl", "--print", "w20001,w20000").out == "w20001=1\nw20000=0\n"
 
 
-def test_chips_nested_a_thousand_deep(simulate, tmp_path):
+def test_chips_may_be_nested_a_thousand_deep(simulate, tmp_path):
     names = [f"C{number}" for number in range(1200)]
     pairs = zip(names, [*names[1:], "Nand"], strict=True)
     write_chips(

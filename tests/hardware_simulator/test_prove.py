@@ -5,7 +5,7 @@ import pytest
 from n2t_hardware_simulator.proof import equivalence
 from support.chips import SOLVED, changed, chip, write_chips
 from support.gates import Gates
-from support.tools import PROJECTS, needs_course, official, write_files
+from support.tools import PROJECTS, official, write_files
 
 
 def counter(name, width, last):
@@ -49,9 +49,8 @@ def test_a_counterexample_is_a_script_that_shows_the_fault(name, right, wrong, s
     assert output(faulty) != output(write_chips(tmp_path / "right", SOLVED))
 
 
-@needs_course
 @pytest.mark.parametrize("script", official("classic/02/ALU.tst"))
-def test_a_fault_that_the_official_script_misses(script, simulate, tmp_path):
+def test_a_proof_finds_a_fault_that_the_official_script_misses(script, simulate, tmp_path):
     write_chips(tmp_path, {"ALU": changed("ALU", "out[15]=ng", "out[14]=ng")})
     write_files(tmp_path, {path.name: path.read_bytes() for path in (script, script.with_suffix(".cmp"))})
 
@@ -86,7 +85,7 @@ def test_a_wrong_part_of_a_chip_too_large_for_the_solver_is_found_by_trial(simul
     assert "RAM64.hdl --prove" in printed.err
 
 
-def test_chips_that_keep_their_state_differently(simulate, tmp_path):
+def test_equal_chips_may_keep_their_state_differently(simulate, tmp_path):
     early = "Xor(a=a, b=b, out=x); DFF(in=x, out=y); DFF(in=y, out=out);"
     late = "DFF(in=a, out=p); DFF(in=p, out=q); DFF(in=b, out=r); DFF(in=r, out=s); Xor(a=q, b=s, out=out);"
     write_chips(
@@ -143,7 +142,7 @@ def test_verdicts_on_random_circuits_agree_with_a_search_of_every_state(seed, si
     ("arguments", "claim"),
     [(["Computer.hdl"], "no specification"), (["And.hdl", "--against", "Not.hdl"], "does not have the pins")],
 )
-def test_nothing_to_prove(arguments, claim, simulate, tmp_path):
+def test_a_chip_with_nothing_to_be_held_against_is_refused(arguments, claim, simulate, tmp_path):
     write_chips(tmp_path, SOLVED)
 
     assert claim in simulate(*arguments, "--prove", status=1).err

@@ -62,7 +62,7 @@ def test_state_shows_at_tick_and_the_pin_at_tock(options, outputs, tmp_path):
         pytest.param(RAMS, 1, 0, id="registers never do"),
     ],
 )
-def test_ram_between_tick_and_tock(own, away, shown, outputs, tmp_path):
+def test_between_tick_and_tock_a_ram_shows_what_the_official_one_does(own, away, shown, outputs, tmp_path):
     write_chips(tmp_path, {name: SOLVED[name] for name in ("Memory", *own)})
     commands = (
         f"set in 7, set load 1, tick, eval, output; set address {away}, eval, set address 0, eval, output;"
@@ -145,7 +145,7 @@ def test_a_fault_deep_in_a_large_ram_stays(outputs, tmp_path):
         (SOLVED | {"PC": changed("PC", "b=false", "b[9]=true")}, "load CPU.hdl, set PC[] 1;", "--builtin PC"),
     ],
 )
-def test_faults_of_a_script(chips, script, message, failure):
+def test_a_mistake_in_a_script_is_explained(chips, script, message, failure):
     assert message in failure(chips, script)
 
 

@@ -4,7 +4,7 @@ import pexpect
 import pytest
 
 from support.chips import SOLVED, chip
-from support.tools import environment, run, write_files
+from support.tools import environment, posix_only, run, write_files
 
 WRONG_NOT = chip("Not", "in", "out", "Nand(a=in, b=false, out=out);")
 TEST = {
@@ -32,7 +32,7 @@ def folder(tmp_path):
         pytest.param("--parts wrong --prove", 1, id="a proof takes it"),
     ],
 )
-def test_which_part_is_used(folder, options, status):
+def test_a_part_comes_from_the_first_place_that_has_it(folder, options, status):
     run("HardwareSimulator", "work", *options.split(), cwd=folder, status=status)
 
 
@@ -67,6 +67,7 @@ def test_a_folder_with_no_chips_is_an_error(folder, name, claim):
     assert claim in run("HardwareSimulator", "work", "--parts", name, cwd=folder, status=1).stderr
 
 
+@posix_only
 def test_saving_a_part_runs_a_watched_script_again(folder):
     command = "HardwareSimulator work/And.tst --parts right --watch"
     with pexpect.spawn(command, cwd=folder, env=environment(), timeout=60) as watcher:

@@ -1,15 +1,11 @@
-"""Tables, statistics, waveforms, schematics and Verilog."""
+"""Tables, statistics, waveforms and schematics."""
 
-import random
-import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from vcd.reader import TokenKind, tokenize
 
-from support.chips import REGISTERS, SOLVED, chip, write_chips
+from support.chips import SOLVED, write_chips
 from support.gates import Gates
 from support.tools import write_files
 
@@ -27,20 +23,20 @@ def cells(text):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line[0] == "|"]
 
 
-def test_truth_table(simulate):
+def test_a_truth_table_has_a_row_for_each_input(simulate):
     rows = cells(simulate("HalfAdder.hdl", "--table").out)
 
     assert rows == [["a", "b", "sum", "carry"], *map(list, ("0000", "0110", "1010", "1101"))]
 
 
-def test_one_evaluation_with_an_internal_pin(simulate):
+def test_one_evaluation_can_show_an_internal_pin(simulate):
     [_, row] = cells(simulate("ALU.hdl", "--table", "--set", "x=5", "--set", "y=-7", "--print", "sum").out)
 
     assert [cell.split()[-1] for cell in row[-4:]] == ["1", "0", "0", "-2"]
 
 
 @pytest.mark.parametrize(("name", "claim"), [("ALU", "2^38 rows"), ("Bit", "is clocked")])
-def test_no_table(name, claim, simulate):
+def test_a_wide_or_clocked_chip_has_no_table(name, claim, simulate):
     assert claim in simulate(f"{name}.hdl", "--table", status=1).err
 
 
@@ -82,7 +78,7 @@ def test_a_waveform_has_internal_pins_and_is_written_for_a_failure_too(simulate,
     assert changes["out"] == [(0, "0"), (2, "1"), (4, "0")]
 
 
-def test_timing_diagram(simulate, tmp_path):
+def test_a_timing_diagram_draws_each_step(simulate, tmp_path):
     write_files(tmp_path, {"T.tst": BIT_SCRIPT})
 
     lines = simulate("T.tst", "--timing").out.replace("\N{MACRON}", "^").splitlines()
@@ -118,51 +114,5 @@ def test_an_output_never_replaces_a_source(option, simulate, tmp_path):
         "T.tst --rom P.hack",
     ],
 )
-def test_options_that_do_not_go_together(arguments, simulate):
+def test_options_that_do_not_go_together_are_refused(arguments, simulate):
     assert "usage:" in simulate(*arguments.split(), status=2).err
-
-
-def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
-    parts = (
-        "Or8Way(in[0]=reg, in[2..3]=true, in[4..5]=a-b[1..2], out=wire); Bit(in=wire, load=clk, out=out[1]);"
-    )
-    write_chips(tmp_path, {"X": chip("X", "reg, a-b[3], clk", "out[2]", parts)})
-
-    simulate("X.hdl", "--verilog", "X.v")
-
-    text = (tmp_path / "X.v").read_text()
-    assert re.findall(r"^module (\w+)", text, re.MULTILINE) == [
-        "Nand",
-        "Not",
-        "Or",
-        "Or8Way",
-        "Mux",
-        "DFF",
-        "Bit",
-        "X",
-    ]
-    assert "(.in({2'h0, a$2d$b[2:1], 2'h3, 1'b0, reg$}), .out(wire$));" in text
-    assert "(.in(wire$), .load(clk$), .out(out[1]), .clk(clk));" in text
-    assert "assign out[0] = 1'b0;" in text
-
-
-@pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog is not installed")
-@pytest.mark.parametrize("builtin", ["Nand", "ALU,PC,Mux16"])
-def test_verilog_runs_as_the_gates_do(builtin, simulate, tmp_path):
-    gates, rng, steps, expected = Gates(SOLVED | REGISTERS, "CPU"), random.Random(0), [], []
-    for _ in range(100):
-        for pin in ("inM", "instruction"):
-            gates.set(pin, word := rng.getrandbits(16))
-            steps.append(f"{pin} = {word};")
-        gates.tick()
-        gates.tock()
-        steps.append('#1 clk = 1; #1 clk = 0; $display("%0d %0d", outM, pc);')
-        expected.append(f"{gates.get('outM')} {gates.get('pc')}")
-    bench = "module bench; reg clk = 0; reg [15:0] inM, instruction; wire [15:0] outM; wire [14:0] pc;"
-    bench += "CPU cpu(.inM(inM), .instruction(instruction), .reset(1'b0), .outM(outM), .pc(pc), .clk(clk));"
-    write_files(tmp_path, {"bench.v": f"{bench} initial begin {' '.join(steps)} end endmodule"})
-
-    simulate("CPU.hdl", "--verilog", "CPU.v", "--builtin", builtin)
-
-    subprocess.run(["iverilog", "-g2005", "-o", "bench", "CPU.v", "bench.v"], check=True)
-    assert subprocess.check_output(["vvp", "bench"], text=True).splitlines() == expected

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.in_process import run_here
 from support.tools import official, run, write_files
 
 
@@ -101,7 +102,7 @@ def test_only_symbols_needs_variables_to_be_declared(analyze):
 
 
 @pytest.mark.parametrize("source", official("**/10/*/*.jack"))
-def test_project_10(analyze, source):
+def test_project_10_gives_the_courses_xml(analyze, source):
     assert analyze({}, source, "--tokens", "-o", ".") == (0, "")
     for name in (f"{source.stem}.xml", f"{source.stem}T.xml"):
-        run("TextComparer", name, source.with_name(name))
+        run_here("TextComparer", name, source.with_name(name))

@@ -51,7 +51,7 @@ def claims(outcome):
         ("constructor void new() { return this; }", "a constructor's type must be its class"),
     ],
 )
-def test_error(compile_jack, members, claim):
+def test_what_the_official_compiler_refuses_is_an_error(compile_jack, members, claim):
     outcome = compile_jack(f"class Main {{ {members} }}")
 
     assert (outcome.status, claims(outcome)) == (1, [f"error: {claim}"])
@@ -126,10 +126,9 @@ def test_good_code_draws_no_message(compile_jack, members):
 
 
 def test_an_os_may_call_a_main_that_is_not_there(compile_jack):
-    assert compile_jack({"Sys.jack": "class Sys { function void init() { do Main.main(); return; } }"}) == (
-        0,
-        "",
-    )
+    source = "class Sys { function void init() { do Main.main(); return; } }"
+
+    assert compile_jack({"Sys.jack": source}) == (0, "")
 
 
 @pytest.mark.parametrize(("statement", "claim", "hint"), WRONG_CALLS)

@@ -59,7 +59,7 @@ def emitted():
         ),
     ],
 )
-def test_statement(compile_body, statement, expected):
+def test_a_statement_gives_the_official_code(compile_body, statement, expected):
     assert compile_body(statement) == (0, "")
     assert emitted()[3:-4] == lines(expected)
 
@@ -76,13 +76,13 @@ def test_statement(compile_body, statement, expected):
         ('"é"', "é"),
     ],
 )
-def test_string(compile_body, written, value):
+def test_a_string_has_the_official_compilers_characters(compile_body, written, value):
     assert compile_body(f"let t = {written};").status == 0
     constants = [int(line.split()[2]) for line in emitted()[3:-4] if line.startswith("push constant")]
     assert constants == [len(value), *map(ord, value)]
 
 
-def test_entry_code_and_numbering(compile_jack):
+def test_entry_code_and_variables_indexes_are_the_official_ones(compile_jack):
     compile_jack("""class Main { field int a, b; static int c; field int d;
         constructor Main new(int a) { var int e, g; let g = a; let e = d; return this; }
         function int get() { return c; } }""")

@@ -52,7 +52,7 @@ def test_it_runs_as_a_module(tmp_path):
         pytest.param(MAIN + "/* left open", id="open comment after the class"),
     ],
 )
-def test_files_as_people_save_them(compile_jack, saved):
+def test_a_file_is_read_however_it_was_saved(compile_jack, saved):
     assert (
         compile_jack({"plain/Main.jack": MAIN, "my é.v2/Main.v2.jack": saved}, "plain", "my é.v2/").status
         == 0
@@ -99,7 +99,7 @@ def test_a_source_may_be_named_twice(compile_jack):
         (["-o", "Main.jack"], "cannot write"),
     ],
 )
-def test_wrong_paths(compile_jack, arguments, message):
+def test_a_wrong_path_is_explained(compile_jack, arguments, message):
     outcome = compile_jack({"Main.jack": MAIN, "empty/notes.txt": ""}, *arguments)
 
     assert outcome.status == 1

@@ -34,6 +34,7 @@ class User:
 
 @pytest.fixture(scope="package")
 def booted():
+    """Booting takes a second, so each test starts from a copy of this session's state."""
     with closing(Stages()) as stages:
         session = Session(stages, None, None)
         session.load_system(None, Report())

@@ -68,7 +68,7 @@ def test_keys_are_pressed_during_the_next_entry(user):
     assert user.types(':keys 4,2,enter\nKeyboard.readInt("n? ")\nKeyboard.keyPressed()') == ["42", "0"]
 
 
-def test_undo_and_reset(user):
+def test_undo_takes_back_an_entry_or_a_reset(user):
     user.types("var int x; let x = 1; function int f() { return 1; }")
     user.types("let x = 2; function int f() { return 20; }")
     assert user.types(":undo\nx + f()\n:reset\nx + f()\n:undo\nx + f()") == ["2", "1", "2"]

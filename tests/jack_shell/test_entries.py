@@ -178,7 +178,7 @@ def test_a_refused_entry_changes_nothing(user, entry, message):
         ("while (true) {\n:vm\n1", [1, 2, 3]),
     ],
 )
-def test_where_entries_begin(text, first_lines):
+def test_an_entry_goes_on_while_something_is_open(text, first_lines):
     assert [entry.line for entry in entries(text.split("\n"))] == first_lines
 
 

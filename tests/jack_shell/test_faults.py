@@ -61,3 +61,10 @@ def test_the_heap_is_whole_wherever_an_entry_is_stopped(user):
         assert not [call for call in user.session.machine.calls() if call.word.file == "Memory"]
         user.session.bound = 10**6
         user.types(largest)
+
+
+def test_a_stage_that_has_died_is_started_again(user):
+    compiler = user.session.stages._compiler.process
+    compiler.kill()
+    compiler.wait()
+    assert user.types("1 + 1") == ["2"]

@@ -68,10 +68,3 @@ def test_a_server_answers_every_request(tmp_path):
     assert [reply["status"] for reply in replies] == [1, 2, 2, 0]
     assert [(found["path"], found["start"]) for found in bad["messages"]] == [("Bad.asm", 5)]
     assert "0000000000000001" in good["output"] and (tmp_path / "Good.hack").exists()
-
-
-def test_a_stage_that_has_died_is_started_again(user):
-    compiler = user.session.stages._compiler.process
-    compiler.kill()
-    compiler.wait()
-    assert user.types("1 + 1") == ["2"]

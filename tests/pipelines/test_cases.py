@@ -11,7 +11,7 @@ CASES = sorted(COURSE.glob("cases/*/case.toml")) if COURSE else []
 
 
 @pytest.mark.parametrize("description", CASES, ids=lambda path: path.parent.name)
-def test_case(description, tmp_path):
+def test_a_case_has_the_outcome_that_it_states(description, tmp_path):
     case = tomllib.loads(description.read_text())
     folder = writable_copy(description.parent, tmp_path)
     *setup, last = map(shlex.split, case["run"])

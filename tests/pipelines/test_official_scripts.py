@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from support.tools import OFFICIAL, PROJECTS, ROOT, needs_course, run, writable_copy
+from support.in_process import run_here
+from support.tools import OFFICIAL, OS_FOLDER, PROJECTS, needs_course, run, writable_copy
 
 pytestmark = needs_course
 
@@ -23,7 +24,7 @@ def edition(request):
     return request.param
 
 
-def test_project_4(edition, tmp_path):
+def test_project_4_fails_on_the_stubs_and_passes_on_our_programs(edition, tmp_path):
     folder = project(edition, 4, tmp_path)
     assert summary("CPUEmulator", folder, status=1) == "3 scripts: 1 skipped, 2 failed"
     for stub in folder.rglob("*.asm"):
@@ -31,11 +32,11 @@ def test_project_4(edition, tmp_path):
     assert summary("CPUEmulator", folder) == "3 scripts: 2 passed, 1 skipped"
 
 
-def test_projects_7_and_8(edition, tmp_path):
+def test_projects_7_and_8_pass_unless_the_translation_is_damaged(edition, tmp_path):
     folders = [project(edition, number, tmp_path) for number in (7, 8)]
     assert summary("VMEmulator", *folders) == "11 scripts: 11 passed"
     for script in tmp_path.rglob("*VME.tst"):
-        run("VMTranslator", script.parent)
+        run_here("VMTranslator", script.parent)
     assert summary("CPUEmulator", *folders) == "11 scripts: 11 passed"
 
     for translation in tmp_path.rglob("*.asm"):
@@ -44,12 +45,12 @@ def test_projects_7_and_8(edition, tmp_path):
 
 
 @pytest.mark.parametrize("edition", ["classic", "edition2/zip"])
-def test_project_12(edition, tmp_path):
+def test_project_12_fails_with_no_os_class_and_passes_on_ours(edition, tmp_path):
     folder = project(edition, 12, tmp_path)
     folders = [script.parent for script in folder.rglob("*.tst")]
-    run("JackCompiler", *folders)
+    run_here("JackCompiler", *folders)
     assert summary("VMEmulator", folder, status=1) == "4 scripts: 4 failed"
     for test in folders:
-        shutil.copy(ROOT / "jack_os/n2t_jack_os/classes" / f"{test.name[:-4]}.jack", test)
-    run("JackCompiler", *folders)
+        shutil.copy(OS_FOLDER / f"{test.name[: -len('Test')]}.jack", test)
+    run_here("JackCompiler", *folders)
     assert summary("VMEmulator", folder) == "4 scripts: 4 passed"

@@ -1,6 +1,6 @@
 """The root package and the stages say the same, and installs work away from the checkout."""
 
-import ast
+import os
 import subprocess
 import sys
 import tomllib
@@ -39,12 +39,11 @@ def install(folder, *arguments):
     venv.create(folder / "env")
     [python] = [*folder.glob("env/bin/python"), *folder.glob("env/Scripts/python.exe")]
     pip = [sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile"]
-    subprocess.run([*pip, *arguments], check=True, cwd=folder)
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}  # or the checkout runs
+    subprocess.run([*pip, *arguments], check=True, cwd=folder, env=env)
 
     def run(command, *words):
-        return subprocess.run(
-            [python.with_name(command), *words], cwd=folder, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout
+        return subprocess.check_output([python.with_name(command), *words], cwd=folder, env=env, text=True)
 
     return run
 
@@ -68,10 +67,6 @@ def test_the_assembler_installs_alone(hello):
     run = install(hello, ROOT / "shared", ROOT / "assembler")
     run("Assembler", "X.asm")
     assert (hello / "X.hack").read_text() == "0000000000000101\n"
-    modules = ast.literal_eval(
-        run("python", "-c", "import pkgutil; print([m.name for m in pkgutil.iter_modules()])")
-    )
-    assert [name for name in modules if name.startswith(("n2t", "wasmtime", "pygame"))] == [
-        "n2t_assembler",
-        "n2t_shared",
-    ]
+    modules = run("python", "-c", "import pkgutil; print(*(m.name for m in pkgutil.iter_modules()))").split()
+    stages_and_heavy = [name for name in modules if name.startswith(("n2t", "wasmtime", "pygame"))]
+    assert stages_and_heavy == ["n2t_assembler", "n2t_shared"]

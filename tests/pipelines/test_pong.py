@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.tools import OFFICIAL, needs_course, run, writable_copy
+from support.tools import OFFICIAL, needs_course, printed_values, run, writable_copy
 
 pytestmark = needs_course
 BAT_ROW = 16384 + 32 * 232
@@ -11,8 +11,7 @@ BAT_ROW = 16384 + 32 * 232
 def bat_position(tool, program, key, cycles):
     """Which of the 32 words across the screen the bat starts in."""
     row = f"RAM[{BAT_ROW}..{BAT_ROW + 31}]"
-    printed = run(tool, program, "--keys", key, "--cycles", cycles, "--print", row).stdout
-    return [line.endswith("=-1") for line in printed.splitlines()].index(True)
+    return printed_values(run(tool, program, "--keys", key, "--cycles", cycles, "--print", row)).index(-1)
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,11 @@
-"""projects/check, with right and wrong tools; and the test of one OS class."""
+"""projects/check, with right and wrong tools."""
 
 import shlex
 import sys
 
 import pytest
 
-from support.tools import OFFICIAL, PROJECTS, ROOT, needs_course, run, writable_copy, write_files
+from support.tools import OFFICIAL, PROJECTS, contents, needs_course, run, writable_copy, write_files
 
 # Runs one of our tools, and then replaces some text in what it wrote.
 ALTERED = """
@@ -35,10 +35,6 @@ def python(code, *arguments):
 
 def failed(output):
     return [line.split()[1] for line in output.splitlines() if line.startswith("failed")]
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(
@@ -137,19 +133,3 @@ def test_a_course_is_run_with_our_solutions_and_is_not_written_to(check, tmp_pat
 )
 def test_the_courses_files_are_used_too(check, what, tool, count):
     assert check(what, tool, "--course", OFFICIAL / "classic").endswith(f"All {count} checks passed\n")
-
-
-def test_one_os_class_is_tested_against_the_supplied_rest(tmp_path):
-    source = (ROOT / "jack_os/n2t_jack_os/classes/Array.jack").read_text()
-
-    def outcome(files, status):
-        result = run(
-            "VMEmulator", "--tests", PROJECTS / "12/ArrayTest", write_files(tmp_path, files), status=status
-        )
-        return result.stdout
-
-    assert "there is no Array.jack" in outcome({}, status=1)
-    assert "1 passed" in outcome({"Array.jack": source}, status=0)
-    assert "Comparison failure" in outcome(
-        {"Array.jack": source.replace("do Memory.deAlloc(this);", "")}, status=1
-    )

@@ -6,8 +6,9 @@ import pytest
 
 from projects.book_hardware import compare_file
 from projects.book_languages import machine_code, tokens_xml, tree_xml
-from support.chips import SOLVED, changed, simulate, write_chips  # noqa: F401
-from support.tools import OFFICIAL, PROJECTS, official, write_files
+from support.chips import SOLVED, changed, write_chips
+from support.in_process import run_here
+from support.tools import OFFICIAL, OS_FOLDER, PROJECTS, official, run, write_files
 
 
 def ours(*patterns, but=()):
@@ -28,10 +29,9 @@ def test_every_chip_has_a_script():
     "script", ours("0[1235]/*.tst", but=("Computer", "Memory-keyboard")) + official("classic/0[12]/*.tst")
 )
 def test_a_chips_table_is_the_specifications(script):
-    assert (
-        compare_file(re.sub(r"(?s)/\*.*?\*/", "", script.read_text())).strip()
-        == beside(script, ".cmp").strip()
-    )
+    commands = re.sub(r"(?s)/\*.*?\*/", "", script.read_text())
+
+    assert compare_file(commands).strip() == beside(script, ".cmp").strip()
 
 
 @pytest.mark.parametrize("source", ours("06/*.asm"))
@@ -75,13 +75,26 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("name", "right", "wrong"), FAULTS)
-def test_a_script_catches_a_fault_that_the_courses_lets_pass(name, right, wrong, simulate, tmp_path):  # noqa: F811
+def test_a_script_catches_a_fault_that_the_courses_lets_pass(name, right, wrong, tmp_path):
     write_chips(tmp_path, {name: changed(name, right, wrong)})
 
     def outcome(folder, status):
         write_files(tmp_path, {path.name: path.read_bytes() for path in folder.rglob(f"{name}.[tc][sm][tp]")})
-        return simulate(f"{name}.tst", "--keys", "K,Y", status=status)
+        return run_here("HardwareSimulator", f"{name}.tst", "--keys", "K,Y", cwd=tmp_path, status=status)
 
-    assert "Comparison failure" in outcome(PROJECTS, status=1).err
+    assert "Comparison failure" in outcome(PROJECTS, status=1).stderr
     if OFFICIAL:
         outcome(OFFICIAL / "classic", status=0)
+
+
+def test_the_script_of_an_os_class_catches_a_leak(tmp_path):
+    source = (OS_FOLDER / "Array.jack").read_text()
+    leaking = source.replace("do Memory.deAlloc(this);", "")
+
+    def outcome(files, status):
+        folder = write_files(tmp_path, files)
+        return run("VMEmulator", "--tests", PROJECTS / "12/ArrayTest", folder, status=status).stdout
+
+    assert "there is no Array.jack" in outcome({}, status=1)
+    assert "1 passed" in outcome({"Array.jack": source}, status=0)
+    assert "Comparison failure" in outcome({"Array.jack": leaking}, status=1)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support.tools import OFFICIAL, PROJECTS, ROOT, needs_course, run, writable_copy
+from support.tools import OFFICIAL, OS_FOLDER, PROJECTS, ROOT, needs_course, run, writable_copy
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="there is no make")
 
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="there is no ma
 @pytest.fixture(scope="module")
 def projects(tmp_path_factory):
     root = tmp_path_factory.mktemp("checkout")
-    writable_copy(ROOT / "jack_os/n2t_jack_os/classes", root / "jack_os/n2t_jack_os/classes")
+    writable_copy(OS_FOLDER, root / OS_FOLDER.relative_to(ROOT))
     return writable_copy(PROJECTS, root / "projects")
 
 

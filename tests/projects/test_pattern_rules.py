@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support.chips import SOLVED
-from support.tools import PROJECTS, run, write_files
+from support.tools import PROJECTS, printed_values, run, write_files
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="there is no make")
 
@@ -42,11 +42,9 @@ def make(folder):
 
 
 def result_of(folder, name="A"):
-    return (
-        run("CPUEmulator", f"build/{name}.hack", "--print", "RAM[8000]", cwd=folder)
-        .stdout.split("=")[-1]
-        .strip()
-    )
+    options = "--set", "RAM[0]=256", "--print", "RAM[8000]"  # a lone .vm file has no bootstrap
+    [word] = printed_values(run("CPUEmulator", f"build/{name}.hack", *options, cwd=folder))
+    return word
 
 
 def test_only_the_program_that_changed_is_built_again(folder, make):
@@ -58,7 +56,7 @@ def test_only_the_program_that_changed_is_built_again(folder, make):
     write_files(folder, {"A/Part.jack": PART.replace("42", "43")})
 
     assert make(*goals) == BUILD
-    assert (result_of(folder), result_of(folder, "games/B")) == ("43", "42")
+    assert (result_of(folder), result_of(folder, "games/B")) == (43, 42)
 
 
 def test_a_deleted_class_is_missed_and_an_old_file_that_is_added_counts(folder, make):
@@ -70,11 +68,11 @@ def test_a_deleted_class_is_missed_and_an_old_file_that_is_added_counts(folder, 
     write_files(folder, {"A/Part.vm": "function Part.value 0\npush constant 7\nreturn\n"})
     os.utime(folder / "A/Part.vm", (1e9, 1e9))
     assert make("build/A.hack") == BUILD
-    assert result_of(folder) == "7"
+    assert result_of(folder) == 7
 
     (folder / "Part.jack").rename(folder / "A/Part.jack")
     assert make("build/A.hack") == BUILD
-    assert result_of(folder) == "42"
+    assert result_of(folder) == 42
 
 
 def test_an_error_stops_the_build_every_time_until_it_is_mended(folder, make):
@@ -102,8 +100,7 @@ def test_a_program_may_start_at_any_stage(folder, make):
 
     make("build/One.hack", "build/Folder.hack", "build/Raw.hack")
 
-    assert (result_of(folder, "Folder"), result_of(folder, "Raw")) == ("5", "-1")
-    assert (folder / "build/One.hack").exists()
+    assert [result_of(folder, name) for name in ("One", "Folder", "Raw")] == [5, 5, -1]
     assert make("build/Nothing.hack", status=2) == []
 
 

@@ -1,18 +1,14 @@
-"""What holds for every command, and TextComparer."""
+"""What holds for every command."""
 
-import os
 import signal
 import subprocess
 import sys
 import time
-import tomllib
 
 import pytest
 
-from support.tools import ROOT, environment, run, write_files
-
-COMMANDS = list(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"])
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or devices")
+from n2t_shared import VERSION
+from support.tools import COMMANDS, environment, posix_only, run, write_files
 
 
 def shell(command, cwd):
@@ -20,9 +16,9 @@ def shell(command, cwd):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_version_and_wrong_usage(command):
+def test_a_command_gives_help_and_its_version_and_refuses_wrong_usage(command):
     assert run(command, "--help").stdout.startswith(f"usage: {command}")
-    assert run(command, "--version").stdout == f"{command} 0.2.0\n"
+    assert run(command, "--version").stdout == f"{command} {VERSION}\n"
     assert "usage:" in run(command, "--no-such-option", status=2).stderr
 
 
@@ -66,7 +62,10 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 
 @posix_only
 def test_a_write_that_fails_leaves_no_partial_file(tmp_path):
-    result = shell("ulimit -f 8; Assembler X.asm", write_files(tmp_path, {"X.asm": "@1\n" * 20000}))
+    result = shell(
+        "ulimit -f 8; PYTHONDONTWRITEBYTECODE=1 Assembler X.asm",
+        write_files(tmp_path, {"X.asm": "@1\n" * 20000}),
+    )
     assert result.returncode == 1 and "cannot write X.hack" in result.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["X.asm"]
 
@@ -83,25 +82,6 @@ def test_ctrl_c_ends_a_run_cleanly(tmp_path):
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
-
-
-def test_text_comparer_ignores_white_space(tmp_path):
-    write_files(tmp_path, {"a": "<a> x </a>\r\n  <b>\r\n", "b": "<a>x</a>\n\t<b>"})
-    assert run("TextComparer", "a", "b", cwd=tmp_path).stdout == "Comparison ended successfully\n"
-
-
-@pytest.mark.parametrize(
-    ("second", "headline", "place"),
-    [
-        ("one\ntw0\n", "Comparison failure in line 2:", "a:2:4"),
-        ("one\n", "Second file is shorter (only 1 lines)", "a:2:2"),
-        ("one\ntwo\nthree", "First file is shorter (only 2 lines)", "b:3:1"),
-    ],
-)
-def test_text_comparer_places_the_first_difference(second, headline, place, tmp_path):
-    write_files(tmp_path, {"a": "one\n two\n", "b": second})
-    result = run("TextComparer", "a", "b", cwd=tmp_path, status=1)
-    assert result.stdout == headline + "\n" and result.stderr.startswith(place)
 
 
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
@@ -136,8 +116,7 @@ def test_the_end_mark_of_a_joined_file_is_no_code(tmp_path):
     write_files(tmp_path, {"P.asm": "@5\r\n\x1a", "P.vm": "push constant 5\r\n\x1a"})
     run("Assembler", "P.asm", cwd=tmp_path)
     assert (tmp_path / "P.hack").read_text().split() == ["0000000000000101"]
-    run("VMTranslator", "P.vm", cwd=tmp_path)
-    assert "@5" in (tmp_path / "P.asm").read_text()
+    assert run("VMEmulator", "P.vm", "--print", "RAM[256]", cwd=tmp_path).stdout == "RAM[256]=5\n"
 
 
 def test_a_name_without_its_extension_suggests_the_tools_input(tmp_path):

@@ -6,9 +6,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-import pytest
-
-from support.tools import environment, run, write_files
+from support.tools import contents, environment, posix_only, run, write_files
 
 NOT = "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }"
 TEACHER = {
@@ -19,15 +17,12 @@ TEACHER = {
 }
 
 
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def grade(tool, folder, *options, status=1):
+    """The table, and why each student failed. No folder of theirs or the teacher's may change."""
     students = sorted(path.relative_to(folder) for path in folder.glob("class/*"))
-    before = snapshot(folder)
+    before = contents(folder)
     result = run(tool, "--tests", "tests", *students, "--json", "r.json", *options, cwd=folder, status=status)
-    assert {path: data for path, data in snapshot(folder).items() if path.parent != folder} == before
+    assert {path: data for path, data in contents(folder).items() if len(path.parts) > 1} == before
     results = json.loads((folder / "r.json").read_text())["results"]
     return result.stdout, {os.path.basename(row["submission"]): row["reason"] for row in results}
 
@@ -58,16 +53,13 @@ def test_a_class_is_graded_by_the_teachers_files_alone(tmp_path):
     assert (int(report.get("tests")), len(report.findall(".//failure"))) == (len(reasons), len(reasons) - 2)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@posix_only
 def test_a_link_to_anothers_solution_is_no_solution(tmp_path):
     write_files(tmp_path, TEACHER | {"class/a/Not.hdl": NOT, "class/b/x": "", "class/c/x": ""})
     (tmp_path / "class/b/Not.hdl").symlink_to("../a/Not.hdl")
     (tmp_path / "class/c/Not.hdl").symlink_to("../../tests/01/Not.hdl")
-    assert [bool(reason) for reason in grade("HardwareSimulator", tmp_path)[1].values()] == [
-        False,
-        True,
-        True,
-    ]
+    _, reasons = grade("HardwareSimulator", tmp_path)
+    assert [name for name, reason in reasons.items() if reason] == ["b", "c"]
 
 
 def test_a_run_that_takes_too_long_costs_only_its_own_row(tmp_path):
@@ -79,11 +71,9 @@ def test_a_run_that_takes_too_long_costs_only_its_own_row(tmp_path):
         "class/c/P.asm": "@0\nM=2",
     }
     _, reasons = grade("CPUEmulator", write_files(tmp_path, files), "--timeout", "3")
-    assert (
-        "had not ended after 3 s" in reasons["a"]
-        and reasons["b"] == ""
-        and "does not assemble" in reasons["c"]
-    )
+    assert "had not ended after 3 s" in reasons["a"]
+    assert reasons["b"] == ""
+    assert "does not assemble" in reasons["c"]
 
 
 def test_one_os_class_is_tried_with_the_teachers_program_and_the_supplied_rest(tmp_path):

@@ -59,7 +59,7 @@ def test_an_unfinished_program_is_pointed_out(folder):
         pytest.param(TABLE.encode("utf-16"), id="UTF-16"),
     ],
 )
-def test_compare_files_that_mean_the_same(folder, table):
+def test_a_compare_file_that_means_the_same_passes(folder, table):
     assert attempt(folder, {"X.cmp": table})[0] == "passed"
 
 

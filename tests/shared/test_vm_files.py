@@ -70,7 +70,7 @@ def test_missing_os_classes_are_supplied_and_the_folders_own_win(tmp_path):
         ({"Main.vm": MAIN.replace("multiply", "multipy")}, {}, "did you mean 'Math.multiply'"),
     ],
 )
-def test_a_program_that_cannot_be_linked(files, options, words, tmp_path):
+def test_a_program_that_cannot_be_linked_is_told_why(files, options, words, tmp_path):
     with pytest.raises(InputError) as raised:
         linked(tmp_path, {"Main.vm": MAIN} | files, **options)
     assert words in plain_text(raised.value.diagnostics)

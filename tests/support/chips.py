@@ -1,10 +1,5 @@
-"""Our solved chips, and the HardwareSimulator in this process, for tests that need many runs."""
+"""Our solved chips, and ways to write others."""
 
-from types import SimpleNamespace
-
-import pytest
-
-from support.in_process import run_here
 from support.tools import PROJECTS, write_files
 
 SOLVED = {path.stem: path.read_text() for path in sorted(PROJECTS.glob("0[1235]/*.hdl"))}
@@ -25,15 +20,3 @@ def changed(name, right, wrong):
 def chip(name, inputs, outputs, parts):
     """The parts begin on line 5."""
     return f"CHIP {name} {{\nIN {inputs};\nOUT {outputs};\nPARTS:\n{parts}\n}}\n"
-
-
-@pytest.fixture
-def simulate(tmp_path, monkeypatch):
-    """Runs the command in a fresh folder, checks its exit code, and gives what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        result = run_here("HardwareSimulator", *arguments, status=status)
-        return SimpleNamespace(out=result.stdout, err=result.stderr)
-
-    return run

@@ -72,9 +72,8 @@ class _Function:
         while self.depth < depth:
             constant = f"constant {self.random.choice((0, 1, 2, 5, 16384, 32767))}"
             self.add(1, "push " + self.random.choice([*self.places, constant, constant, constant]))
-            if (
-                self.random.random() < 0.15
-            ):  # masked, or a test of it would suggest that the pointer can be null
+            if self.random.random() < 0.15:
+                # Masked, or a test of it would suggest that the pointer can be null.
                 self.add(0, f"push pointer {self.random.randrange(2)}", "push constant 29", "and", "add")
         while self.depth > depth:
             self.add(-1, "pop " + self.random.choice(self.places))

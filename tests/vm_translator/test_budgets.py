@@ -51,7 +51,7 @@ def test_a_benchmark_gives_its_result_within_its_budget(tmp_path, name):
     ("mode", "most_words", "most_for_a_game", "most_before_main"),
     [("plain", 16_000, 3_500_000, 10_000), ("-O", 5_600, 450_000, 1_500)],
 )
-def test_pong(tmp_path, mode, most_words, most_for_a_game, most_before_main):
+def test_pong_keeps_within_its_budgets(tmp_path, mode, most_words, most_for_a_game, most_before_main):
     pong = jack_classes(OFFICIAL / "classic" / "11" / "Pong")
     hurried = pong | {"PongGame": pong["PongGame"].replace("do Sys.wait(50);", "")}
     stopped = pong | {"Main": pong["Main"].replace("var PongGame game;", "var PongGame game; do Sys.halt();")}

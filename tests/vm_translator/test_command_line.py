@@ -56,7 +56,7 @@ def test_a_missing_input_costs_no_file(tmp_path, path):
 
 
 @pytest.mark.parametrize("options", [["-O", "-Os"], ["--dump", "ir"], ["-O2"]])
-def test_wrong_usage(tmp_path, options):
+def test_options_that_do_not_go_together_are_refused(tmp_path, options):
     run("VMTranslator", write_files(tmp_path, {"Code.vm": ADD}), *options, status=2)
 
 
@@ -104,7 +104,8 @@ def test_the_source_map_leads_back_to_jack(tmp_path, options):
         SourceMaps().chain(assembly.line_span(lines.index(text) + 1))[-1] for text in ("@4321", "@12345")
     ]
     assert {place.source.stem for place in places} == {"Main"}
-    assert [place.line for place in places] in ([7, 3], [3, 3] if options else None)  # one tree has one place
+    allowed = [[7, 3], [3, 3]] if options else [[7, 3]]  # an optimised expression has one place
+    assert [place.line for place in places] in allowed
 
 
 def test_dump_shows_the_program_after_each_pass(tmp_path):

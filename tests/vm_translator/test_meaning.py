@@ -130,7 +130,15 @@ def test_arguments_may_change_places_in_a_recursive_call(tmp_path):
         }
     }"""
 
-    assert assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), {9000: 9}).ram[RESULT]
+    def turn(n, a, b, c):
+        return back(n - 1, b, c, a) + a if n else a
+
+    def back(n, a, b, c):
+        return turn(n - 1, b + c, a, c) - back(n - 1, c, b, a) - turn(0, b, a, c) if n else a
+
+    ram = assert_all_modes_agree(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), {9000: 9}).ram
+
+    assert ram[RESULT] == signed(turn(9, 1, 20, 300))
 
 
 def test_if_takes_any_word_but_0_and_while_only_true(tmp_path):
@@ -283,57 +291,3 @@ def test_a_word_that_points_to_itself_is_read_again_after_a_store_through_it(tmp
     ram = assert_all_modes_agree(jack_program(tmp_path, body), {address: address, address + 1: 7}).ram
 
     assert ram[RESULT] == 7
-
-
-SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"
-
-
-@pytest.mark.parametrize(
-    ("code", "result", "reason"),
-    [
-        pytest.param(
-            "function Sys.init 1\nlabel MORE\npush constant 7\n"
-            "push local 0\npush constant 1\nadd\npop local 0\n"
-            f"push local 0\npush constant 3\nlt\nif-goto MORE\nadd\nadd\n{SHOW}",
-            21,
-            "depth of the stack",
-            id="a loop that pushes",
-        ),
-        pytest.param(
-            f"function Sys.init 1\npush constant 4\npop local 0\n{SHOW}",
-            4,
-            "empty stack",
-            id="popping a local",
-        ),
-        pytest.param(
-            f"function Sys.init 0\npush constant 4\npush local 0\n{SHOW}",
-            4,
-            "beyond its locals",
-            id="local 0 of none",
-        ),
-        pytest.param(
-            f"function Sys.init 0\ncall Sys.f 0\n{SHOW}function Sys.f 0\npush argument 1\nreturn\n",
-            261,
-            "more arguments",
-            id="reading the frame",
-        ),
-        pytest.param(
-            f"function Sys.init 2\npush constant 0\npop pointer 1\npush that 0\n{SHOW}",
-            263,
-            "RAM[0]",
-            id="reading SP",
-        ),
-        pytest.param(
-            "function Sys.init 0\npush constant 1\npop static 0\npush constant 16\npop pointer 1\n"
-            f"push constant 2\npop that 0\npush static 0\n{SHOW}",
-            2,
-            "RAM[16]",
-            id="a static through a pointer",
-        ),
-    ],
-)
-def test_a_program_that_needs_the_standard_mapping_gets_it(tmp_path, code, result, reason):
-    translation = translated(compiled(tmp_path, {"Sys": code}), "-O")
-
-    assert run_rom(translation.rom).ram[RESULT] == result
-    assert [reason in warning for warning in translation.warnings] == [True]
