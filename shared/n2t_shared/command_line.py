@@ -33,9 +33,7 @@ def new_parser(name: str, description: str, examples: str = "") -> ArgumentParse
 
 def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], int | None]) -> int:
     """Run a command, print what it reported or raised, and return the exit code."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    escape_unencodable_output()
     report = Report()
     try:
         arguments, rest = parser.parse_known_args()
@@ -71,6 +69,12 @@ def run_or_serve(parser: ArgumentParser, command: Callable[[Namespace, Report], 
     from n2t_shared.serving import serve
 
     return serve(parser, checked)
+
+
+def escape_unencodable_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _drop_unwritable_output() -> None:

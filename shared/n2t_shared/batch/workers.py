@@ -1,22 +1,31 @@
 """Runs scripts in other processes, so that one that hangs or eats memory costs only its own result."""
 
 import multiprocessing
+import multiprocessing.util
+import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, as_completed
 from contextlib import suppress
-from typing import NamedTuple
+from threading import Thread
+from typing import Any, NamedTuple
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from n2t_shared.batch.jobs import Job, Outcome, run_job
+from n2t_shared.command_line import FAILED, escape_unencodable_output
 from n2t_shared.diagnostics import Diagnostic
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator
 
 MOST_BYTES = 2 << 30  # for each process, where the system can enforce it
+
+# Without -P, a worker that is not forked would import a student's own struct.py from the working folder.
+# There is no public way to pass it, and under pipx Python ignores PYTHONSAFEPATH.
+_FLAGS = [*vars(multiprocessing.util)["_args_from_interpreter_flags"](), "-P"]
+vars(multiprocessing.util)["_args_from_interpreter_flags"] = _FLAGS.copy
 
 
 class Setting(NamedTuple):
@@ -36,6 +45,8 @@ class _Worker:
     @classmethod
     def start(cls, jobs: Mapping[int, Job], setting: Setting) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
+        Thread(target=_end_with_parent, daemon=True).start()
+        escape_unencodable_output()
         if sys.platform != "win32":
             import resource
 
@@ -55,13 +66,21 @@ class _Worker:
         return outcome
 
 
+def _end_with_parent() -> None:
+    """The parent keeps the time limit, so if it is killed, an endless script would run for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(FAILED)
+
+
 def run_in_workers(
     jobs: Mapping[int, Job], setting: Setting, processes: int, timeout: float | None
 ) -> Iterator[tuple[int, Outcome]]:
     CONSTS.sleep_unit = 0.01  # the pool polls, and by default adds a quarter of a second to each batch
     sys.stdout.flush()
     # A thread may be compiling, and a fork would wait for its locks for ever.
-    context = multiprocessing.get_context("spawn" if "wasmtime" in sys.modules else None)
+    context: Any = multiprocessing.get_context("spawn" if "wasmtime" in sys.modules else None)
     pool = ProcessPool(
         min(processes, len(jobs)), initializer=_Worker.start, initargs=[jobs, setting], context=context
     )
