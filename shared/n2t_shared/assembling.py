@@ -4,7 +4,7 @@ import os
 from shutil import copyfile
 from tempfile import TemporaryDirectory
 
-from n2t_shared.assembler_process import AssemblerProcess, process_for
+from n2t_shared.assembler_process import AssemblerProcess
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.rom import read_hack
 from n2t_shared.source import Span, read_source
@@ -31,8 +31,8 @@ def assemble_together(paths: list[str]) -> dict[str, list[int]]:
     return assembled
 
 
-def assemble(path: str, report: Report, span: Span | None) -> list[int]:
-    with process_for(path) as assembler:
+def assemble(path: str, report: Report, span: Span | None, started: AssemblerProcess | None) -> list[int]:
+    with started or AssemblerProcess(path) as assembler:
         status, messages = assembler.finish()
         if status:
             raise SourceError(f"{path} does not assemble", span, notes=messages.splitlines())

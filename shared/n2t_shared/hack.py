@@ -20,7 +20,6 @@ SCREEN_HEIGHT = 256
 
 # What a plain run is paced at, and what the OS's Sys.wait is tuned to.
 NOMINAL_CLOCK = 2_000_000  # Hack instructions a second: the course's Pong.asm then draws 30 frames a second
-NOMINAL_VM_RATE = 650_000  # VM commands a second
 
 
 def signed(word: int) -> int:

@@ -1,6 +1,6 @@
 import pytest
 
-from n2t_shared.hack import NOMINAL_VM_RATE
+from n2t_cpu_emulator.vm.emulator import NOMINAL_VM_RATE
 from support.jack_programs import RESULTS, compile_main, emulate, results_in
 from support.screen import text_of
 

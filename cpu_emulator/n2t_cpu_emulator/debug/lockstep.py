@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from n2t_cpu_emulator.debug.cells import cell
 from n2t_cpu_emulator.debug.probes import FIRST_FREE, PC, ProbedEngine, copy_state
 from n2t_cpu_emulator.emulator import Emulator
 from n2t_shared.debugger.stops import Arrival, Paused
-from n2t_shared.debugger.terms import At, Named, Number, cell, operation
+from n2t_shared.debugger.terms import At, Named, Number, operation
 from n2t_shared.hack import FRAME_SIZE, LCL, SP, WORD_MASK
 from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.simulator import Variable

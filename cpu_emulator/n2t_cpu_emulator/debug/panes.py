@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.debug.code import ASM, JACK, VM, Call
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS
 from n2t_shared.debugger.target import Pane
 from n2t_shared.debugger.terms import evaluate
 from n2t_shared.diagnostics import InputError, counted
 from n2t_shared.hack import FRAME_SIZE, HEAP, KBD, SCREEN, SP, STACK, STATIC, TEMP, TEMP_SIZE, signed
-from n2t_shared.vm.commands import SEGMENT_POINTERS
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.debug.target import ProgramTarget

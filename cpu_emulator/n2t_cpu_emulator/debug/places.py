@@ -1,7 +1,8 @@
 """Turns a line, a name or a stride into the condition that holds when the run is there."""
 
+from n2t_cpu_emulator.debug.cells import cell, element
 from n2t_cpu_emulator.debug.code import ASM, JACK, VM, Code
-from n2t_shared.debugger.terms import ALWAYS, At, Number, Term, cell, element, operation
+from n2t_shared.debugger.terms import ALWAYS, At, Number, Term, operation
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.hack import FRAME_SIZE, HEAP, LCL, SP, WORD_MASK
 from n2t_shared.source import Source

@@ -13,7 +13,7 @@ from n2t_cpu_emulator.debug.scope import MachineScope, ProgramScope, fields_of
 from n2t_cpu_emulator.debug.strings import Strings
 from n2t_cpu_emulator.debug.values import primitive_text
 from n2t_cpu_emulator.emulator import Emulator
-from n2t_cpu_emulator.vm.call_stack import depth_of_sys_error
+from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, depth_of_sys_error
 from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
@@ -22,7 +22,6 @@ from n2t_shared.debugger.terms import ALWAYS, At, Named, Number, Term, Value, ev
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, signed
 from n2t_shared.source import Source
-from n2t_shared.vm.linker import ERROR_FUNCTION
 
 KEPT_ENGINES = 8  # each has compiled code for one set of stops
 LONGEST_ROUTINE = 200  # instructions of a translator's shared call or return

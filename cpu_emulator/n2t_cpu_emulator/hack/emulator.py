@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.hack.head_start import claim_assembler
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import with_extension
@@ -41,7 +42,7 @@ class CPUEmulator(Emulator):
         return submission.find(path, with_extension(path, ".asm"), with_extension(path, ".hack"))
 
     def load(self, path: str, span: Span | None) -> None:
-        self.load_rom(self.context.roms.load(path, self.context.report, span))
+        self.load_rom(self.context.roms.load(path, self.context.report, span, claim_assembler(path)))
 
     def load_rom(self, rom: Rom) -> None:
         self.rom = rom

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from n2t_cpu_emulator.shell.dictionary import NO_MEMBERS, Call, Word
 from n2t_cpu_emulator.shell.stages import Compiled, Stages
+from n2t_cpu_emulator.vm.layout import static_count
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import files_in, with_extension
 from n2t_shared.source import Source, read_source, stem_of
 from n2t_shared.symbol_files import Class, Variable
-from n2t_shared.vm.commands import Function, static_count
+from n2t_shared.vm.commands import Function
 from n2t_shared.vm.linker import OS_CLASSES, add_functions, calls, supplied_class
 from n2t_shared.vm.parser import parse
 

@@ -10,13 +10,13 @@ from n2t_cpu_emulator.hack.emulator import UNUSED_ROM, CPUEmulator
 from n2t_cpu_emulator.shell.dictionary import EMPTY, RETURN_ADDRESS, RING, Dictionary, Word
 from n2t_cpu_emulator.shell.guarded_program import STOP, GuardedProgram
 from n2t_cpu_emulator.shell.linker import Part
-from n2t_cpu_emulator.vm.call_stack import Frame, frames_in, lay_first_frame
+from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, Frame, frames_in, lay_first_frame
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.hack import KBD, ROM_SIZE, STACK, THAT, THIS
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.keyboard import Stroke, Typist
 from n2t_shared.simulation.simulator import Context
-from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
+from n2t_shared.vm.linker import OS_CLASSES
 
 SLICE_SECONDS = 0.02  # between looks at Ctrl-C
 SHORTEST_SLICE, LONGEST_SLICE = 20_000, 40_000_000

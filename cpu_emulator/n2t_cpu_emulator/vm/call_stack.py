@@ -9,8 +9,8 @@ from n2t_cpu_emulator.vm.layout import Layout, Scope
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, SP, STACK
 from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.vm.linker import ERROR_FUNCTION
 
+ERROR_FUNCTION = "Sys.error"
 FIRST_LINES, LAST_LINES = 14, 5  # that are kept of a long list of calls
 
 

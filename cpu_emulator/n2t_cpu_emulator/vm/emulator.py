@@ -7,18 +7,19 @@ from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.vm.instructions import VMProgram
-from n2t_cpu_emulator.vm.layout import Layout
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.files import require_file
-from n2t_shared.hack import KBD, NOMINAL_VM_RATE, SP, STACK, TEMP, TEMP_SIZE
+from n2t_shared.hack import KBD, SP, STACK, TEMP, TEMP_SIZE
 from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
-from n2t_shared.vm.commands import SEGMENT_POINTERS
 from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
 
 if TYPE_CHECKING:
     from n2t_shared.batch.submission import Submission
+
+NOMINAL_VM_RATE = 650_000  # VM commands a second in a plain run; the OS's Sys.wait is tuned to it
 
 
 class VMEmulator(Emulator):

@@ -1,13 +1,19 @@
 """Puts a run-time fault into words."""
 
 from n2t_cpu_emulator.vm import instructions as traps
-from n2t_cpu_emulator.vm.call_stack import Call, calls_in_progress, depth_of_sys_error, describe
-from n2t_cpu_emulator.vm.layout import Layout
+from n2t_cpu_emulator.vm.call_stack import (
+    ERROR_FUNCTION,
+    Call,
+    calls_in_progress,
+    depth_of_sys_error,
+    describe,
+)
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, signed
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.vm.commands import SEGMENT_POINTERS, class_of
-from n2t_shared.vm.linker import ERROR_FUNCTION, OS_CLASSES
+from n2t_shared.vm.commands import class_of
+from n2t_shared.vm.linker import OS_CLASSES
 
 OS_ERRORS = {
     1: "Sys.wait was given a negative time",

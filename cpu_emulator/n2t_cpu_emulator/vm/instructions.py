@@ -2,12 +2,12 @@
 
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, FIRST_FAULT, POINTERS, Path
-from n2t_cpu_emulator.vm.layout import Layout
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, SP, STACK, TEMP, THAT, THIS
 from n2t_shared.light_typing import NamedTuple
-from n2t_shared.vm.commands import SEGMENT_POINTERS, UNARY
+from n2t_shared.vm.commands import UNARY
 from n2t_shared.vm.linker import calls
 
 (

@@ -1,12 +1,15 @@
 """A linked program as the emulator holds it: each command at a pc, each static at an address."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
 from n2t_shared.diagnostics import SourceError, counted
-from n2t_shared.hack import STACK, STATIC, WORD_MASK
+from n2t_shared.hack import ARG, LCL, STACK, STATIC, THAT, THIS, WORD_MASK
 from n2t_shared.light_typing import NamedTuple
-from n2t_shared.vm.commands import Command, Function, Program, VMFile, static_count
+from n2t_shared.vm.commands import Command, Function, Program, VMFile, static_indexes
 from n2t_shared.vm.linker import BOOT
+
+SEGMENT_POINTERS = {"local": LCL, "argument": ARG, "this": THIS, "that": THAT}
 
 
 class Scope(NamedTuple):
@@ -73,6 +76,10 @@ class Layout:
     def before(self, pc: int) -> int:
         """The command that falls through to a pc."""
         return self.scope(pc).end - 1 if pc > self.end else pc - 1
+
+
+def static_count(functions: Iterable[Function]) -> int:
+    return 1 + max(static_indexes(functions), default=-1)
 
 
 def _too_many(noun: str, by_file: dict[str, int], room: int, hint: str) -> SourceError:

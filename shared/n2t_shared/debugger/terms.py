@@ -73,14 +73,6 @@ def truth(term: Term) -> Term:
     return operation("ne", term, ZERO)
 
 
-def cell(address: int) -> Cell:
-    return Cell(Number(address))
-
-
-def element(base: Term, index: int) -> Cell:
-    return Cell(operation("add", base, Number(index & WORD_MASK)))
-
-
 def evaluate(term: Term, machine: Machine) -> int:
     """An unsigned word. Raises InputError for an address outside RAM."""
     match term:

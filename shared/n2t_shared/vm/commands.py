@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from n2t_shared.hack import ARG, LCL, THAT, THIS
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span
 
@@ -10,7 +9,6 @@ UNARY = ("neg", "not")
 BINARY = ("add", "sub", "and", "or")
 COMPARISONS = ("eq", "gt", "lt")
 SEGMENTS = ("argument", "local", "static", "constant", "this", "that", "pointer", "temp")
-SEGMENT_POINTERS = {"local": LCL, "argument": ARG, "this": THIS, "that": THAT}
 
 
 class Command(NamedTuple):
@@ -51,10 +49,6 @@ class Program(NamedTuple):
 def static_indexes(functions: Iterable[Function]) -> set[int]:
     commands = (command for function in functions for command in function.commands)
     return {c.number for c in commands if c.name == "static" and c.op in ("push", "pop")}
-
-
-def static_count(functions: Iterable[Function]) -> int:
-    return 1 + max(static_indexes(functions), default=-1)
 
 
 def class_of(function_name: str) -> str:

@@ -12,7 +12,6 @@ from n2t_shared.vm.parser import name_span, parse
 OS_CLASSES = ("Array", "Keyboard", "Math", "Memory", "Output", "Screen", "String", "Sys")
 BOOT = "Sys.init"
 MAIN = "Main.main"
-ERROR_FUNCTION = "Sys.error"
 # Project 12 names a script, and its folder, for the class that it tests.
 TESTED_CLASSES = {name + suffix: name for name in OS_CLASSES for suffix in ("Test", "Diag")}
 
