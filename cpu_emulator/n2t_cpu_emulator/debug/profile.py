@@ -20,7 +20,8 @@ class Profile(Follower):
         is_by_call = bool(code.entries) and not code.is_optimised
         self.program = CountedByCall(code) if is_by_call else CountedByPlace(code)
         self.totals = {table: [0] * len(self.program.names) for table in _TABLES}
-        machine = Machine(self.program, self.emulator.tuning)
+        tuning = self.emulator.tuning
+        machine = Machine(self.program, tuning._replace(hot=4 * tuning.hot))  # counters make traces dear
         machine.memory[counters.FRAME] = SIGN_BIT  # below any LCL
         return machine
 

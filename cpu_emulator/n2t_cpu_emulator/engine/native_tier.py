@@ -21,7 +21,7 @@ FAILURES_PER_HEAT = 1 / 32  # a guard is given up long before what follows it ca
 # A run's age is the seconds that it has spent in machine code.
 FIRST_SAMPLING_AGE, SAMPLE_PAUSE = 0.4, 0.0015
 STRETCH_LENGTH, STRETCH_COUNT = 300, 120  # of a sample
-INLINING_PATIENCE = 8  # it is done again at so many times the age
+INLINING_PATIENCE = 8  # it waits for so many times the cost of compiling, and the age when it was last done
 
 
 class NativeTier:
@@ -88,6 +88,8 @@ class NativeTier:
         if not self.compiler.will_cover(pc):
             memory = self.machine.memory
             self._add(Growth(self.tracer, pc, frame_in(memory), memory).trace())
+            if not self.sample.stretch_count:
+                self.sampling_age = max(self.sampling_age, INLINING_PATIENCE * self.compiler.whole_cost)
 
     def _add(self, trace: Trace) -> None:
         self.traces[trace.routine.label] = trace
