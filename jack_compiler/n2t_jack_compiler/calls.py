@@ -21,7 +21,7 @@ def check_calls(table: SymbolTable, library: Library, report: Report) -> None:
             if not interface:
                 if call.receiver and class_name not in unknown_classes:
                     unknown_classes.add(class_name)
-                    _warn_of_unknown_class(
+                    _report_unknown_class(
                         call.receiver, scope, call.receiver.text in table.fields, library, report
                     )
                 continue
@@ -29,9 +29,22 @@ def check_calls(table: SymbolTable, library: Library, report: Report) -> None:
             signature = interface.signatures.get(call.name)
             if call.name not in interface.signatures and interface.readable:
                 hint = near_name(call.name, interface.signatures, report)
-                complain(f"class {class_name} has no subroutine '{call.name}'", call.span, hint)
+                if scope.subroutine.is_entry and call.is_bare:
+                    complain(
+                        f"there is no function '{call.name}'", call.span, _in_a_class(call, library) or hint
+                    )
+                else:
+                    complain(f"class {class_name} has no subroutine '{call.name}'", call.span, hint)
             elif signature and (fault := _mismatch(call, class_name, bool(target), signature, scope)):
                 complain(fault[0], call.span, fault[1])
+
+
+def _in_a_class(call: Call, library: Library) -> str | None:
+    for class_name in list(library.class_names):
+        interface = library.find(class_name)
+        if interface and (signature := interface.signatures.get(call.name)) and signature.kind != "method":
+            return f"did you mean '{class_name}.{call.name}'?"
+    return None
 
 
 def _mismatch(
@@ -57,20 +70,22 @@ def _mismatch(
     return None
 
 
-def _warn_of_unknown_class(
+def _report_unknown_class(
     receiver: Name, scope: Scope, is_field: bool, library: Library, report: Report
 ) -> None:
     name, symbol = receiver.text, scope.find(receiver.text)
+    # An entry runs at once, so its class cannot come later.
+    complain = report.error if scope.subroutine.is_entry else report.warning
     absent = "no such class is in this folder or in the OS"
     if symbol and symbol.type in PRIMITIVE_TYPES:
-        report.warning(f"'{name}' is of type {symbol.type}, which has no methods", receiver.span)
+        complain(f"'{name}' is of type {symbol.type}, which has no methods", receiver.span)
     elif symbol:
         hint = near_name(symbol.type, library.class_names, report) or absent
-        report.warning(f"'{name}' is of the unknown class {symbol.type}", receiver.span, hint)
+        complain(f"'{name}' is of the unknown class {symbol.type}", receiver.span, hint)
     elif is_field:
         message = f"a function cannot use the field '{name}', so this is taken for a class"
-        report.warning(message, receiver.span, make_it_a_method(scope))
+        complain(message, receiver.span, make_it_a_method(scope))
     else:
         known = chain(library.class_names, scope.variables, scope.class_variables)
         hint = near_name(name, known, report) or absent
-        report.warning(f"'{name}' is neither a variable nor a known class", receiver.span, hint)
+        complain(f"'{name}' is neither a variable nor a known class", receiver.span, hint)

@@ -52,7 +52,8 @@ def warn_of_unused(table: SymbolTable, report: Report) -> None:
 
 
 def make_it_a_method(scope: Scope) -> str:
-    return f"only methods and constructors have an object; make '{scope.subroutine.name}' a method"
+    rule = "only methods and constructors have an object"
+    return rule if scope.subroutine.is_entry else f"{rule}; make '{scope.subroutine.name}' a method"
 
 
 def near_name(name: str, known: Iterable[str], report: Report) -> str | None:
@@ -82,7 +83,8 @@ def _report_unknown(name: Name, scope: Scope, is_field: bool, report: Report) ->
         report.error(f"a function cannot use the field '{name.text}'", name.span, make_it_a_method(scope))
         return
     near = near_name(name.text, chain(scope.variables, scope.class_variables, KEYWORD_CONSTANTS), report)
-    hint = near or f"declare it at the top of '{scope.subroutine.name}', as in: var int {name.text};"
+    where = "first" if scope.subroutine.is_entry else f"at the top of '{scope.subroutine.name}'"
+    hint = near or f"declare it {where}, as in: var int {name.text};"
     report.error(f"'{name.text}' is not declared", name.span, hint)
 
 

@@ -27,6 +27,7 @@ class Derailed(Exception):
 
 class Cursor:
     closers_at_end = 1  # the class's own '}'
+    whole = "the file"  # what messages call all that is being read
 
     def __init__(self, tokens: Tokens, report: Report) -> None:
         self.tokens = tokens
@@ -74,7 +75,7 @@ class Cursor:
     def expected(self, what: str) -> Derailed:
         from n2t_jack_compiler.syntax_errors import explain
 
-        self.fault(explain(what, self.tokens, self.at))
+        self.fault(explain(what, self.tokens, self.at, self.whole))
         return Derailed()
 
     def complain(self, message: str, hint: str | None = None) -> None:
@@ -85,7 +86,7 @@ class Cursor:
         from n2t_jack_compiler.syntax_errors import unclosed_brace
 
         if self.at > self.last_fault_at:
-            self.fault(unclosed_brace(self.tokens, opening, self.at))
+            self.fault(unclosed_brace(self.tokens, opening, self.at, self.whole))
         self.last_loss_at = self.at
 
     def fault(self, diagnostic: Diagnostic) -> None:

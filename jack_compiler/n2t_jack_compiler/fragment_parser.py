@@ -26,7 +26,7 @@ from n2t_jack_compiler.tokenizer import (
     SUBROUTINE_KINDS,
     Tokens,
 )
-from n2t_shared.diagnostics import Diagnostic, Report
+from n2t_shared.diagnostics import Report
 
 
 class Fragment(NamedTuple):
@@ -55,6 +55,7 @@ def parse_fragment(tokens: Tokens, home: str, report: Report) -> Fragment:
 
 class _FragmentParser(ClassParser):
     closers_at_end = 0
+    whole = "the entry"
 
     def __init__(self, tokens: Tokens, home: str, report: Report) -> None:
         super().__init__(tokens, report)
@@ -87,11 +88,10 @@ class _FragmentParser(ClassParser):
             span = self.spans[0]
             body = Block((*statements, Return(self.value, span)), self.spans[-1])
             result = Name("int" if self.value else "void", span)
-            entry = Subroutine("function", result, "entry", (), (), body, mentions, False, span)
+            entry = Subroutine(
+                "function", result, "entry", (), (), body, mentions, False, span, is_entry=True
+            )
         return Fragment([], variables, subroutines, entry, self.value)
-
-    def fault(self, diagnostic: Diagnostic) -> None:
-        super().fault(diagnostic._replace(message=diagnostic.message.replace("the file", "the entry")))
 
     def subroutine_name(self) -> Name:
         """(className '.')? subroutineName"""

@@ -2,7 +2,6 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
 
 from n2t_jack_compiler.checker import near_name
 from n2t_jack_compiler.compiler import compile_class
@@ -48,7 +47,7 @@ def compile_fragment(path: str, folder: str, known: Known, report: Report) -> De
         code[tree.name] += _compiled(tree, library, report) if tree.subroutines else []
     if fragment.entry:
         tree = added[home]._replace(subroutines=(fragment.entry,))
-        code[home] += [f"function {home}.{ENTRY} 0", *_compiled_entry(tree, known, report)[1:]]
+        code[home] += [f"function {home}.{ENTRY} 0", *_compiled(tree, Library([], [], known), report)[1:]]
         report.stop_on_errors()
         scope = symbol_table(tree).scopes[0]
         result = type_of(fragment.value, scope, known) if fragment.value else "void"
@@ -119,29 +118,3 @@ def _compiled(tree: Class, library: Library, report: Report, is_whole: bool = Fa
     excused = set() if is_whole else {name.span for variable in tree.variables for name in variable.names}
     report.extend(found for found in own.diagnostics if found.span not in excused)
     return commands
-
-
-def _compiled_entry(tree: Class, known: Known, report: Report) -> list[str]:
-    """Statements run at once, so a class that they call cannot come later: the doubt is an error."""
-    own = Report()
-    commands = _compiled(tree, Library([], [], known), own)
-    calls = tree.subroutines[0].mentions.calls
-    receivers = {call.receiver.span for call in calls if call.receiver}
-    bare = {call.span: call.name for call in calls if call.span in receivers}
-    for found in own.diagnostics:
-        if hint := found.hint:  # the user does not know of the subroutine round an entry
-            hint = hint.replace("at the top of 'entry'", "first").replace("; make 'entry' a method", "")
-            found = found._replace(hint=hint)
-        if found.span in bare and bare[found.span] not in known[tree.name].subroutines:
-            name = bare[found.span]
-            found = found._replace(message=f"there is no function '{name}'")
-            found = found._replace(hint=_in_a_class(name, known.items()) or found.hint)
-        report.extend([found._replace(severity="error") if found.span in receivers else found])
-    return commands
-
-
-def _in_a_class(name: str, classes: Iterable[tuple[str, symbol_files.Class]]) -> str | None:
-    for class_name, declared in classes:
-        if (subroutine := declared.subroutines.get(name)) and subroutine.kind != "method":
-            return f"did you mean '{class_name}.{name}'?"
-    return None

@@ -38,6 +38,11 @@ class Call(NamedTuple):
     arguments: tuple["Expression", ...]
     span: Span
 
+    @property
+    def is_bare(self) -> bool:
+        """Nothing is written before its name. In a fragment, the parser then supplies a class."""
+        return self.receiver is None or self.receiver.span == self.span
+
 
 class Group(NamedTuple):
     """An expression in parentheses."""
@@ -133,6 +138,7 @@ class Subroutine(NamedTuple):
     mentions: Mentions
     intact: bool  # no syntax error has cost it a statement or moved its end
     span: Span
+    is_entry: bool = False  # it only wraps statements typed at a prompt, so no message may name it
 
 
 class Class(NamedTuple):

@@ -53,7 +53,7 @@ _FOREIGN_WORDS = {
 }
 
 
-def explain(expected: str, tokens: Tokens, at: int) -> Diagnostic:
+def explain(expected: str, tokens: Tokens, at: int, whole: str) -> Diagnostic:
     text, span = tokens.texts[at], tokens.spans[at]
     kind = tokens.kinds[text]
     if text.startswith("/*"):
@@ -66,7 +66,7 @@ def explain(expected: str, tokens: Tokens, at: int) -> Diagnostic:
         last = tokens.spans[at - 1]
         place = Span(last.source, last.end, last.end + 1)
         if kind == END:
-            return Diagnostic(f"expected {expected}, but the file ends", place)
+            return Diagnostic(f"expected {expected}, but {whole} ends", place)
         return Diagnostic(f"expected {expected} after {_quoted(last.text)}", place, _closer_hint(expected))
     if kind == END:
         return Diagnostic("this file has no class", span, f"begin it with: class {span.source.stem} {{")
@@ -80,7 +80,7 @@ def unclosed_comment(span: Span) -> Diagnostic:
     return Diagnostic("this comment is never closed", span._replace(end=span.start + 2), "end it with */")
 
 
-def unclosed_brace(tokens: Tokens, first: int, at: int) -> Diagnostic:
+def unclosed_brace(tokens: Tokens, first: int, at: int, whole: str) -> Diagnostic:
     """Any open brace may be the one that lacks its partner. The indentation tells which."""
     opened = [tokens.spans[first]]
     for index in range(first + 1, at):
@@ -92,7 +92,7 @@ def unclosed_brace(tokens: Tokens, first: int, at: int) -> Diagnostic:
                 at = index
                 break
             opened.pop()
-    where = f"before line {tokens.spans[at].line}" if tokens.texts[at] else "at the end of the file"
+    where = f"before line {tokens.spans[at].line}" if tokens.texts[at] else f"at the end of {whole}"
     return Diagnostic("this '{' is never closed", opened[-1], f"a '}}' is missing {where}")
 
 

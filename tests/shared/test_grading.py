@@ -7,6 +7,8 @@ import sys
 import time
 from xml.etree import ElementTree
 
+import pytest
+
 from support.tools import contents, environment, posix_only, run, write_files
 
 NOT = "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }"
