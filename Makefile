@@ -3,7 +3,7 @@
 # make bench   time the tools; see docs/performance.md
 # make projects, project-05, tetris-gates, course COURSE=DIR: see docs/course.md
 
-PYTHON ?= python3
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 VENV := .venv
 BIN := $(abspath $(VENV))/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready
@@ -11,7 +11,8 @@ DEV_READY := $(VENV)/dev-ready
 PACKAGES := $(wildcard */n2t_*)
 export COURSE_FILES
 
-IN_PROJECTS = PATH="$(BIN):$$PATH" $(MAKE) --no-print-directory -C projects PYTHON="$(BIN)/python"
+# pwd spells a Windows drive without the colon that would split PATH.
+IN_PROJECTS = PATH="$$(cd "$(BIN)" && pwd):$$PATH" $(MAKE) --no-print-directory -C projects PYTHON=python
 # Where there is no display, the game plays these keys and leaves a picture.
 DEMO := --headless --cycles 12M --screenshot ../build/Tetris.png \
 	--keys enter,left,left,left,space,up,right,right,right,space,left,space,up,space,right,space
@@ -22,7 +23,9 @@ HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Windows_NT,$(OS))$(filter Da
 
 setup: $(READY)
 
+# An environment that was begun with too old a Python would keep it.
 $(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed, as in: make PYTHON=python3.13")'
 	$(PYTHON) -m venv $(VENV)
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable .
 	"$(BIN)/python" -m compileall -q $(PACKAGES)
