@@ -149,6 +149,10 @@ def test_a_mistake_in_a_script_is_explained(chips, script, message, failure):
     assert message in failure(chips, script)
 
 
+def test_a_fault_is_placed_at_the_command_that_met_it_not_at_an_earlier_one_like_it(failure):
+    assert ".tst:3:3: error" in failure(SOLVED, "load Bit.hdl,\ntick, tock;\n  tock;")
+
+
 @pytest.mark.parametrize(
     ("chips", "cause"),
     [

@@ -76,7 +76,7 @@ class ScriptDrive(Drive):
             spans = {command.span for command in step.body}
             if is_all and not any(isinstance(stop, ScriptPoint) and stop.spans & spans for stop in stops):
                 return self._run_passes(step, passes, compiled, stop_when_idle)
-        is_cycle = len(command.words) == 1 and self.target.simulator.cycles_in([command.name])
+        is_cycle = len(command.texts) == 1 and self.target.simulator.cycles_in([command.name])
         with self.target.watching(self.compiled(stops)[0] if is_cycle else [], is_first=True):
             self._one_command(command)
         return "waiting" if stop_when_idle and self._is_stuck() else "running"

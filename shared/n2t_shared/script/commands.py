@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from n2t_shared.diagnostics import SourceError
+from n2t_shared.diagnostics import InputError, SourceError
 from n2t_shared.files import require_file
 from n2t_shared.script.columns import Column, parse_column, row
 from n2t_shared.script.comparison import Comparison
@@ -31,7 +31,7 @@ class Commands:
         self.locate: Callable[[str], str] | None = None
         self.folder = os.path.dirname(script.source.path)
         self.loaded = False
-        self.actions: dict[Span, Action] = {}
+        self.actions: dict[tuple[str, ...], tuple[Action, Command]] = {}  # with the first to say each
         self.output_list: Command | None = None
         self.columns: list[Column] = []
         self.comparison: Comparison | None = None
@@ -40,31 +40,44 @@ class Commands:
         self.key_down = 0
 
     def _do(self, command: Command) -> None:
-        action = self.actions.get(command.span)
-        if action is None:
-            action = self.actions[command.span] = self._action(command)
-        action()
+        if command.name == "output":
+            self._output(command.span)
+        elif command.name == "output-list":
+            self._start_table(command)
+        else:
+            self._act(command)
         if command.terminator == "!":
             raise Stop(STOPPED, f"the '!' at {command.span.place} stopped it")
 
+    def _act(self, command: Command) -> None:
+        """Commands of the same words share one action."""
+        if (shared := self.actions.get(command.texts)) is None:
+            shared = self.actions[command.texts] = self._action(command), command
+        action, first = shared
+        try:
+            action()
+        except InputError as error:
+            places = {old.span: new.span for old, new in zip(first.words, command.words, strict=True)}
+            error.diagnostics = [
+                each._replace(span=places.get(each.span, each.span)) for each in error.diagnostics
+            ]
+            raise
+
     def _action(self, command: Command) -> Action:
-        operands = command.words[1:]
+        words = command.words
+        operands = words[1:]
         match command.name:
             case "load":
-                return lambda: self._load(self._path(operands), command.words[-1].span)
+                return lambda: self._load(self._path(operands), words[-1].span)
             case "output-file":
                 return lambda: self._open_output(self._path(operands))
             case "compare-to":
                 return lambda: self._compare_to(self._path(operands), operands[0].span)
-            case "output-list":
-                return lambda: self._start_table(command)
-            case "output":
-                return lambda: self._output(command.span)
             case "echo" | "clear-echo" | "breakpoint" | "clear-breakpoints":
                 return lambda: None  # these speak to someone who steps through the script
             case "set":
                 return assignment(self._loaded(command.span), *operands)
-        action = self._loaded(command.span).action(command.words)
+        action = self._loaded(command.span).action(words)
         if action is None:
             raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
         return action

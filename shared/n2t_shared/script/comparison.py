@@ -24,7 +24,6 @@ class Comparison:
 
     def check(self, cells: list[str], columns: Sequence[Column], command: Span) -> None:
         actual = row(cells)
-        origin = f"from {command.place}"
         if self.matched == len(self.rows):
             line = self.rows[-1][0] + 1 if self.rows else 1
             claim = (
@@ -41,7 +40,8 @@ class Comparison:
         if len(wanted) != len(cells) or row(wanted) != expected:
             claim = f"this row does not have the script's {counted(len(cells), 'column')}"
             hint = "each cell stands between | marks; the script and the compare file must be of one edition"
-            raise ComparisonFailure(line, Diagnostic(claim, whole, hint, (f"actual  {actual}  {origin}",)))
+            note = f"actual  {actual}  from {command.place}"
+            raise ComparisonFailure(line, Diagnostic(claim, whole, hint, (note,)))
         wrong = [index for index, cell in enumerate(cells) if not _same_cell(wanted[index], cell)]
         if not wrong:
             self.matched += 1

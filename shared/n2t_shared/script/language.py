@@ -46,7 +46,11 @@ def check(script: Script, tool: str, report: Report) -> None:
         report.error(f"{path} is a script for the {other}", hint=f"run: {other} {path}")
         return
     operands = COMMON | DIALECTS[tool]
+    may_have_null = "\0" in script.source.text
     for command in script.commands():
+        wanted = operands.get(command.name)
+        if wanted is not None and len(wanted) == len(command.texts) - 1 and not may_have_null:
+            continue  # a long script's words are many, and costly to place
         try:
             _check_command(command, operands, tool)
         except SourceError as error:

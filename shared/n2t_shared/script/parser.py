@@ -2,32 +2,32 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Word
-from n2t_shared.source import Source, Span, split_tokens
+from n2t_shared.source import Source, Span
 
 # The Java tools also take a lone slash for the start of a comment.
-_TOKEN = re.compile(
-    r"""( (?: \s++ | /[/\ \t][^\n]*+ | /\*.*?\*/ )*+ )
-        ( (?: [^\s,;!{}<>="/]++ | /(?![/*]) )++ | "[^"\n]*+"? | /\*.* | <> | [<>]= | . | \Z )""",
-    re.VERBOSE | re.DOTALL,
-)
+_GAP = r"""\s+ | /[/\ \t][^\n]* | /\*.*?\*/"""
+_WORD = r""" "[^"\n]*"? | <> | <= | >= | [<>=] | (?: [^\s,;!{}<>="/]+ | /(?![/*]) )+ """
+_TOKEN = re.compile(f"{_GAP} | ({_WORD})", re.VERBOSE | re.DOTALL)
+# All up to the next mark. A long script repeats most of these, and each is split into words only once.
+_PHRASE = re.compile(rf"((?: {_GAP} | {_WORD} )*) ([,;!{{}}] | /\*.* | \Z)", re.VERBOSE | re.DOTALL)
 TERMINATORS = (",", ";", "!")
 COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
-_ENDINGS = frozenset((*TERMINATORS, "{", "}", ""))
 
 
 class Command(NamedTuple):
-    words: tuple[Word, ...]
+    name: str
+    texts: tuple[str, ...]  # of all its words, with their quotes
     terminator: str
     span: Span
 
     @property
-    def name(self) -> str:
-        return self.words[0].text
+    def words(self) -> list[Word]:
+        return _words(self.span)
 
 
 class Repeat(NamedTuple):
@@ -68,7 +68,8 @@ class Script:
 
     def words(self) -> set[str]:
         sides = (word for step in self.steps if isinstance(step, While) for word in (step.left, step.right))
-        return {word.text for words in (sides, *(c.words for c in self.commands())) for word in words}
+        texts = set().union(*{command.texts for command in self._commands})
+        return {*(word.text for word in sides), *map(_unquoted, texts)}
 
 
 def parse(source: Source, report: Report) -> Script:
@@ -79,66 +80,65 @@ def parse(source: Source, report: Report) -> Script:
 class _Parser:
     def __init__(self, source: Source, report: Report) -> None:
         self.report = report
-        tokens = zip(*split_tokens(_TOKEN, source), strict=True)
-        self.tokens = [token for token in tokens if token[0]]
-        if self.tokens and self.tokens[-1][0].startswith("/*"):
-            start = self.tokens.pop()[1].start
-            report.error("this comment is never closed", Span(source, start, start + 2), "end it with */")
-        end = len(source.text.rstrip())
-        self.tokens.append(("", Span(source, end, end)))
-        self.at = 0
+        self.source = source
+        self.phrases = self._phrases()
+
+    def _phrases(self) -> Iterator[tuple[tuple[str, ...], Span, str, int]]:
+        """The words before each mark and their place, then the mark and its offset. The end is a mark, ''."""
+        source = self.source
+        known: dict[str, tuple[tuple[str, ...], int, int]] = {}
+        for match in _PHRASE.finditer(source.text):
+            phrase, ending = match.groups()
+            texts, first, last = known.get(phrase) or known.setdefault(phrase, _split(phrase))
+            start, at = match.span(1)
+            if ending.startswith("/*"):
+                self.report.error("this comment is never closed", Span(source, at, at + 2), "end it with */")
+                ending = ""
+            yield texts, Span(source, start + first, start + last), ending, at
+            if not ending:
+                return
 
     def steps(self, loop: Span | None) -> list[Step]:
         """steps: (command | loop)*"""
         steps: list[Step] = []
         nested = 0
-        while True:
-            first = self.at
-            while self.tokens[self.at][0] not in _ENDINGS:
-                self.at += 1
-            phrase, (ending, place) = self.tokens[first : self.at], self.tokens[self.at]
-            self.at += ending != ""
+        for texts, span, ending, at in self.phrases:
             if ending == "{" and loop:
                 if not nested:
-                    self.report.error("a loop cannot be inside another", phrase[0][1] if phrase else place)
+                    first = span._replace(end=span.start + len(texts[0])) if texts else self._mark(at)
+                    self.report.error("a loop cannot be inside another", first)
                 nested += 1
                 continue
             try:
                 if ending == "{":
-                    steps.append(self._loop(phrase, place))
-                elif phrase:
-                    steps.append(self._command(phrase, ending))
+                    steps.append(self._loop(texts, span if texts else self._mark(at), self._mark(at)))
+                elif texts:
+                    steps.append(_command(texts, ending, span))
                 elif ending in TERMINATORS:
-                    raise SourceError(f"there is no command before this '{ending}'", place, "remove it")
+                    claim = f"there is no command before this '{ending}'"
+                    raise SourceError(claim, self._mark(at), "remove it")
             except SourceError as error:
                 self.report.recover(error)
             if ending == "}" and nested:
                 nested -= 1
             elif ending == "}" and not loop:
-                self.report.error("this '}' closes no loop", place)
-            elif ending in ("}", ""):
-                if loop and not ending:
-                    self.report.error("this loop is never closed", loop, "end it with '}'")
+                self.report.error("this '}' closes no loop", self._mark(at))
+            elif ending == "}":
                 return steps
+        if loop:
+            self.report.error("this loop is never closed", loop, "end it with '}'")
+        return steps
 
-    def _command(self, phrase: list[tuple[str, Span]], terminator: str) -> Command:
-        """command: word+ (',' | ';' | '!')"""
-        span = phrase[0][1].through(phrase[-1][1])
-        if phrase[0][0] in ("repeat", "while"):
-            raise SourceError(f"'{phrase[0][0]}' needs its commands between '{{' and '}}'", span)
-        words = tuple(map(_word, phrase))
-        if terminator not in TERMINATORS:
-            raise missing_terminator(span)
-        return Command(words, terminator, span)
+    def _mark(self, at: int) -> Span:
+        return Span(self.source, at, at + 1)
 
-    def _loop(self, phrase: list[tuple[str, Span]], brace: Span) -> Repeat | While:
+    def _loop(self, texts: tuple[str, ...], span: Span, brace: Span) -> Repeat | While:
         """loop: ('repeat' number? | 'while' word comparison word) '{' command+ '}'"""
         errors = self.report.error_count
         body = [step for step in self.steps(loop=brace) if isinstance(step, Command)]
-        span = phrase[0][1].through(phrase[-1][1]) if phrase else brace
         if not body and errors == self.report.error_count:
             raise SourceError("this loop has no commands", span)
-        match [text for text, _ in phrase]:
+        match texts:
             case ["repeat"]:
                 return Repeat(None, body, span)
             case ["repeat", times] if re.fullmatch("[0-9]{1,18}", times) and int(times):
@@ -146,23 +146,49 @@ class _Parser:
             case ["repeat", *_]:
                 raise SourceError("'repeat' takes one whole number, 1 or more", span)
             case ["while", _, op, _] if op in COMPARISONS:
-                return While(_word(phrase[1]), op, _word(phrase[3]), body, span)
+                _, left, _, right = _words(span)
+                return While(left, op, right, body, span)
             case ["while", *_]:
                 hint = f"as in 'while out <> 75'; the comparisons are {' '.join(COMPARISONS)}"
                 raise SourceError("'while' takes one comparison", span, hint)
-        for index, (text, _) in enumerate(phrase):
+        for text, before in zip(texts[1:], _words(span), strict=False):
             if text in ("repeat", "while"):
-                raise missing_terminator(phrase[index - 1][1])
+                raise missing_terminator(before.span or span)
         raise SourceError("only 'repeat' or 'while' can come before '{'", span)
 
 
-def _word(token: tuple[str, Span]) -> Word:
-    text, span = token
-    if text[0] != '"':
-        return Word(text, span)
-    if len(text) == 1 or text[-1] != '"':
+def _command(texts: tuple[str, ...], terminator: str, span: Span) -> Command:
+    """command: word+ (',' | ';' | '!')"""
+    if texts[0] in ("repeat", "while"):
+        raise SourceError(f"'{texts[0]}' needs its commands between '{{' and '}}'", span)
+    name = (
+        _words(span)[0].text if '"' in "".join(texts) else texts[0]
+    )  # that also finds a string that is open
+    if terminator not in TERMINATORS:
+        raise missing_terminator(span)
+    return Command(name, texts, terminator, span)
+
+
+def _split(phrase: str) -> tuple[tuple[str, ...], int, int]:
+    """Its words, where the first starts, and where the last ends."""
+    found = [match for match in _TOKEN.finditer(phrase) if match[1]]
+    return (tuple(match[1] for match in found), found[0].start(), found[-1].end()) if found else ((), 0, 0)
+
+
+def _words(span: Span) -> list[Word]:
+    source, start, end = span
+    found = _TOKEN.finditer(source.text, start, end)
+    return [_word(match[1], Span(source, *match.span())) for match in found if match[1]]
+
+
+def _word(text: str, span: Span) -> Word:
+    if text[0] == '"' and (len(text) == 1 or text[-1] != '"'):
         raise SourceError("this string is not closed on its line", span, 'end it with "')
-    return Word(text[1:-1], span)
+    return Word(_unquoted(text), span)
+
+
+def _unquoted(text: str) -> str:
+    return text.strip('"')
 
 
 def missing_terminator(command: Span) -> SourceError:

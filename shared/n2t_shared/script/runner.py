@@ -81,7 +81,7 @@ class Runner(Commands):
 
     def do(self, command: Command) -> None:
         """One command. What a `!` after it means is left to the caller."""
-        self._do(command._replace(terminator=";"))
+        self._do(command._replace(terminator=";") if command.terminator == "!" else command)
 
     def finish(self, message: str = PASSED, hint: str | None = None) -> str:
         if self.comparison:
@@ -102,7 +102,7 @@ class Runner(Commands):
 
     def cycles_in(self, loop: Repeat | While) -> int:
         """The cycles of one pass, if the simulator can run the loop on its own; else 0."""
-        if any(len(command.words) > 1 or command.terminator == "!" for command in loop.body):
+        if any(len(command.texts) > 1 or command.terminator == "!" for command in loop.body):
             return 0
         return self._loaded(loop.span).cycles_in([command.name for command in loop.body])
 
