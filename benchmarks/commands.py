@@ -1,11 +1,10 @@
 """Each command on the course's files, as a whole process, beside the official Java tool."""
 
-import shlex
 import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from timing import Timing, output_of, print_table, time_commands, tool
+from timing import output_of, print_table, time_commands, tool
 
 ROOT = Path(__file__).parents[1]
 
@@ -61,51 +60,10 @@ def measure_commands(options: Namespace, work: Path) -> None:
     rows = []
     for name, command, paths in tasks:
         ours = time_commands(tool(command, *paths))
-        row = _row(name, ours)
+        row = {"Work": name, "Ours, ms": f"{ours.seconds * 1000:,.0f}", "MB": f"{ours.megabytes:.0f}"}
         if options.java:
             launches = (["sh", str(options.java / f"{command}.sh"), str(path)] for path in paths)
             java = time_commands(*launches, least_runs=1)
             row |= {"Java, ms": f"{java.seconds * 1000:,.0f}", "Ratio": f"{java.seconds / ours.seconds:.1f}x"}
         rows.append(row)
     print_table("Commands", rows)
-    measure_our_own(course)
-
-
-def measure_our_own(course: Path) -> None:
-    """What the official suite has no counterpart of, or could not finish."""
-    pong, rom, chips = course / "11/Pong", course / "06/pong/Pong.hack", ROOT / "projects"
-    computer = tool("HardwareSimulator", chips / "05/Computer.hdl", "--rom", rom, "--headless")
-    (course / "entries.txt").write_text("var int x;\n" + "let x = x + 3; x * x\n" * 100)
-    tasks = {
-        "Translate Pong": tool("VMTranslator", pong),
-        "Translate Pong with -O": tool("VMTranslator", pong, "-O"),
-        "JackAnalyzer on Pong": tool("JackAnalyzer", pong, "--tokens"),
-        "Prove projects 01 to 05": tool("HardwareSimulator", chips, "--prove"),
-        "Schematic of the CPU": tool(
-            "HardwareSimulator", chips / "05/CPU.hdl", "--schematic", course / "CPU.svg"
-        ),
-        "Pong.hack on gates, built-in RAM: 1 cycle": [*computer, "--cycles", "1"],
-        "Built-in RAM: 19 M cycles": [*computer, "--cycles", "19M"],
-        "Pong.hack on gates, down to Nand and DFF: 1 cycle": [
-            *computer,
-            "--parts",
-            str(chips),
-            "--cycles",
-            "1",
-        ],
-        "Down to Nand and DFF: 19 M cycles": [*computer, "--parts", str(chips), "--cycles", "19M"],
-        "Profile Pong.hack": tool("CPUEmulator", rom, "--headless", "--profile"),
-        "JackShell: start and stop": tool("JackShell"),
-        "JackShell: 100 entries": [
-            "sh",
-            "-c",
-            shlex.join(tool("JackShell")) + ' < "$0"',
-            str(course / "entries.txt"),
-        ],
-    }
-    timings = {name: time_commands(command) for name, command in tasks.items()}
-    print_table("Other commands", [_row(name, timing) for name, timing in timings.items()])
-
-
-def _row(name: str, timing: Timing) -> dict[str, str]:
-    return {"Work": name, "Ours, ms": f"{timing.seconds * 1000:,.0f}", "MB": f"{timing.megabytes:.0f}"}

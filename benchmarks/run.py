@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 from commands import measure_commands
 from emulators import measure_hack, measure_vm
+from options import measure_options
 
-SUITES = {"hack": measure_hack, "vm": measure_vm, "commands": measure_commands}
+SUITES = {"hack": measure_hack, "vm": measure_vm, "commands": measure_commands, "options": measure_options}
 
 
 def main() -> None:
@@ -31,7 +32,7 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as work:
         for name in options.only or SUITES:
-            if name != "commands" or options.course:
+            if name in ("hack", "vm") or options.course:
                 SUITES[name](options, Path(work))
 
 

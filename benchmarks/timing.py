@@ -30,24 +30,27 @@ def output_of(command: list[str]) -> str:
     return subprocess.run(command, env=ENVIRONMENT, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def time_commands(*commands: list[str], least_runs: int = 3) -> Timing:
-    """Run the commands in turn, again and again. Each must succeed."""
+def time_commands(
+    *commands: list[str], least_runs: int = 3, seconds: float = SECONDS_EACH, typed: str = os.devnull
+) -> Timing:
+    """Run the commands in turn, again and again, with the file `typed` as their input. Each must succeed."""
     times: list[float] = []
     peak = 0.0
-    while len(times) < least_runs or sum(times) < SECONDS_EACH:
+    while len(times) < least_runs or sum(times) < seconds:
         began = time.perf_counter()
-        peak = max(peak, *map(_run, commands))
+        peak = max(peak, *(_run(command, typed) for command in commands))
         times.append(time.perf_counter() - began)
     return Timing(statistics.median(times), peak)
 
 
-def _run(command: list[str]) -> float:
+def _run(command: list[str], typed: str) -> float:
     quiet = subprocess.DEVNULL
-    if sys.platform != "linux":
-        subprocess.run(command, env=ENVIRONMENT, check=True, stdin=quiet, stdout=quiet, stderr=quiet)
-        return 0
-    with subprocess.Popen(command, env=ENVIRONMENT, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
+    with open(typed) as stdin:
+        if sys.platform != "linux":
+            subprocess.run(command, env=ENVIRONMENT, check=True, stdin=stdin, stdout=quiet, stderr=quiet)
+            return 0
+        with subprocess.Popen(command, env=ENVIRONMENT, stdin=stdin, stdout=quiet, stderr=quiet) as process:
+            _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
     return usage.ru_maxrss / 1024

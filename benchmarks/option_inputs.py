@@ -1,0 +1,100 @@
+"""Fills a folder with the inputs of the table of options. The small and the large have the same names."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from timing import output_of, tool
+
+PROJECTS = Path(__file__).parents[1] / "projects"
+
+
+class Size(NamedTuple):
+    assembly: Path
+    jack: Path  # need not fit in ROM without -O
+    game: Path  # must
+    chips: str  # a pattern of projects
+    chip: str
+    top: str  # a chip with all the others in it
+    varied: str  # inputs of the ALU
+    rows: int  # of a script
+    cycles: int  # of a run
+    repeats: int  # of a submission, an entry, or a command to the debugger
+
+
+def small(course: Path) -> Size:
+    seven = course / "11/Seven"
+    return Size(course / "06/max/Max.asm", seven, seven, "01", "01/Xor", "01/Xor", "f,no", 10, 1000, 1)
+
+
+def large(course: Path, jack: Path | None) -> Size:
+    pong, tetris = course / "06/pong/Pong.asm", PROJECTS / "09/Tetris"
+    return Size(
+        pong, jack or tetris, tetris, "0[1235]", "05/CPU", "05/Computer", "x", 100_000, 20_000_000, 100
+    )
+
+
+def fill(folder: Path, size: Size) -> None:
+    _programs(folder, size)
+    _chips(folder, size)
+    _scripts(folder, size.rows)
+    _sessions(folder, size.repeats)
+
+
+def _programs(folder: Path, size: Size) -> None:
+    for name, source in (("Jack", size.jack), ("Game", size.game)):
+        _copy(source.glob("*.jack"), folder / name)
+        output_of(tool("JackCompiler", folder / name, "-g"))
+    output_of(tool("VMTranslator", folder / "Game", "-g"))
+    shutil.copyfile(size.assembly, folder / "Code.asm")
+    output_of(tool("Assembler", folder / "Code.asm", folder / "Game/Game.asm", "-g"))
+
+
+def _chips(folder: Path, size: Size) -> None:
+    for project in PROJECTS.glob("0[1235]"):
+        _copy(project.glob("*.hdl"), folder / "parts" / project.name)
+    for project in PROJECTS.glob(size.chips):
+        _copy(set(project.iterdir()) - set(project.glob("*keyboard*")), folder / "chips" / project.name)
+    for number in range(size.repeats):
+        _copy(PROJECTS.glob("01/*.hdl"), folder / f"class/{number}")
+
+
+def _scripts(folder: Path, rows: int) -> None:
+    """For each simulator, a script whose every row adds 1 to another number."""
+    _copy([PROJECTS / "02/Inc16.hdl"], folder)
+    (folder / "Next.hack").write_text("0000000000000101\n1111110111001000\n")  # @5, M=M+1
+    (folder / "Next.vm").write_text("label L\npush temp 0\npush constant 1\nadd\npop temp 0\ngoto L\n")
+    for name, load, result, row in (
+        ("Chip", "Inc16.hdl", "out", "set in {}, eval,"),
+        ("Hack", "Next.hack", "RAM[5]", "set PC 0, set RAM[5] {}, ticktock, ticktock,"),
+        ("VM", "Next.vm, set sp 256", "RAM[5]", "set RAM[5] {}, repeat 5 {{ vmstep; }}"),
+    ):
+        numbers = [number % 32767 for number in range(rows)]
+        files = f"load {load}, output-file {name}.out, compare-to {name}.cmp, output-list {result}%D1.6.1;"
+        _write(folder / f"{name}.tst", files, (f"{row.format(number)} output;" for number in numbers))
+        _write(folder / f"{name}.cmp", f"|{result:^8}|", (f"| {number + 1:6} |" for number in numbers))
+
+
+def _sessions(folder: Path, repeats: int) -> None:
+    moves = ["step", "next", "backtrace", "reverse-step", "stepi"] * repeats
+    _write(folder / "moves.txt", "stepi", [*moves, "continue", "goto start"])
+    _write(folder / "edges.txt", "continue", ["reverse-stepi", "print out"] * repeats)
+    _write(folder / "entries.txt", "var int x;", ["let x = x + 3; x * x"] * repeats)
+    definitions = (f"function int f{number}(int n) {{ return n + {number}; }}" for number in range(repeats))
+    _write(folder / "definitions.txt", "var int x;", [*definitions, ":save work.image"])
+    _write(folder / "builds.txt", json.dumps(["Next.vm"]), [json.dumps(["Next.vm"])] * (repeats - 1))
+
+
+def _copy(sources: Iterable[Path], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for source in sources:
+        shutil.copyfile(source, folder / source.name)
+
+
+def _write(path: Path, first: str, lines: Iterable[str]) -> None:
+    """A line at a time, as this process's peak of memory would count towards each command's."""
+    with path.open("w") as file:
+        print(first, file=file)
+        file.writelines(f"{line}\n" for line in lines)
