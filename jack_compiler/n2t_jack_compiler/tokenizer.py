@@ -1,10 +1,11 @@
 """Splits Jack source into tokens. What is no token of Jack's is left for the parser to explain."""
 
 import re
+from itertools import accumulate, repeat
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.light_typing import NamedTuple
-from n2t_shared.source import Source, Span, split_tokens
+from n2t_shared.source import Source, Span
 
 MOST_TOKENS = 1_000_000
 
@@ -64,11 +65,15 @@ class Tokens(NamedTuple):
 
 
 def tokenize(source: Source) -> Tokens:
-    texts, spans = split_tokens(_TOKEN, source, MOST_TOKENS + 1)
+    pieces = _TOKEN.split(source.text, MOST_TOKENS + 1)  # for each token: nothing, the gap before it, itself
+    texts = pieces[2::3]
     if texts[-1]:
         raise _too_large(source.path, f"{MOST_TOKENS:,} tokens")
     if len(source.text) > MOST_TOKENS and sum(len(text) for text in texts if text[:1] == '"') > MOST_TOKENS:
         raise _too_large(source.path, f"{MOST_TOKENS:,} characters in strings")  # each is two VM commands
+    offsets = list(accumulate(map(len, pieces)))
+    places = zip(repeat(source), offsets[1::3], offsets[2::3])
+    spans: list[Span] = list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
     return Tokens(texts, spans, {text: _FIXED_KINDS.get(text) or _kind(text) for text in set(texts)})
 
 

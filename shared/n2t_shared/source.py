@@ -2,9 +2,8 @@
 
 import errno
 import os
-import re
 from bisect import bisect_right
-from itertools import accumulate, repeat
+from itertools import accumulate
 
 from n2t_shared.light_typing import NamedTuple
 
@@ -72,14 +71,6 @@ class Span(NamedTuple):
 def stem_of(path: str) -> str:
     """The file's name without its folder and its last extension."""
     return os.path.splitext(os.path.basename(path))[0]
-
-
-def split_tokens(pattern: re.Pattern[str], source: Source, most: int = 0) -> tuple[list[str], list[Span]]:
-    """Each token's text and place. The pattern's two groups are a gap and a token; it leaves nothing out."""
-    pieces = pattern.split(source.text, most)  # for each token: nothing, the gap before it, itself
-    offsets = list(accumulate(map(len, pieces)))
-    places = zip(repeat(source), offsets[1::3], offsets[2::3])
-    return pieces[2::3], list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
 
 
 def read_source(path: str) -> Source:
