@@ -8,6 +8,7 @@ PROJECTS = Path(__file__).resolve().parents[1]
 OS_CLASSES = {path.stem: path for path in (PROJECTS.parent / "jack_os/n2t_jack_os/classes").glob("*.vm")}
 
 # What each project starts from. Nothing else is copied, so an output left by an earlier run cannot pass.
+# None stands for what lies in no numbered folder, such as the course's demo.
 SOURCES: dict[int | None, tuple[str, ...]] = {
     **dict.fromkeys((None, 1, 2, 3, 5), (".hdl", ".asm", ".hack")),
     **dict.fromkeys((4, 6), (".asm",)),
