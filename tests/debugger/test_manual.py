@@ -5,10 +5,11 @@ import shlex
 
 from debugger.sessions import call
 from n2t_shared.debugger.vocabulary import COMMANDS
+from support.manual import listed_files
 from support.tools import ROOT, run, write_files
 
-MANUAL = (ROOT / "docs/debugger.md").read_text(encoding="utf-8")
-FILES = dict(re.findall(r"`(\S+\.jack)`:\n\n```jack\n(.*?)```", MANUAL, re.DOTALL))
+PAGE = ROOT / "docs/debugger.md"
+MANUAL = PAGE.read_text(encoding="utf-8")
 WALK, PROFILE = re.findall(r"```console\n(.*?)```", MANUAL, re.DOTALL)
 
 
@@ -19,7 +20,7 @@ def matches(shown, printed):
 
 
 def test_the_walk_through_finds_the_overwrite_in_both_emulators(tmp_path, monkeypatch):
-    monkeypatch.chdir(write_files(tmp_path, FILES))
+    monkeypatch.chdir(write_files(tmp_path, listed_files(PAGE)))
     compiling, debugging, transcript = WALK.split("\n", 2)
     typed = "\n".join(re.findall(r"^\(n2t\) (.*)", transcript, re.MULTILINE))
     run(*shlex.split(compiling)[1:])
