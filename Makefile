@@ -18,7 +18,7 @@ DEMO := --headless --cycles 12M --screenshot ../build/Tetris.png \
 	--keys enter,left,left,left,space,up,right,right,right,space,left,space,up,space,right,space
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Windows_NT,$(OS))$(filter Darwin,$(shell uname -s))
 
-.PHONY: setup run projects tetris-gates course lint test bench clean
+.PHONY: setup run projects tetris-gates course lint test pytest bench clean
 .DELETE_ON_ERROR:
 
 setup: $(READY)
@@ -61,8 +61,11 @@ lint: $(DEV_READY)
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
 
-test: lint
-	"$(BIN)/pytest" --quiet --numprocesses auto
+test: lint pytest
+
+# With worksteal a worker takes neighbouring tests, which share their fixtures.
+pytest: $(DEV_READY)
+	"$(BIN)/pytest" --quiet --numprocesses auto --dist worksteal
 
 bench: $(READY)
 	"$(BIN)/python" benchmarks/run.py $(ARGS)
