@@ -12,7 +12,9 @@ class AssemblerProcess(ExitStack):
 
     def __init__(self, path: str, *options: str) -> None:
         super().__init__()
-        self.output = os.path.join(self.enter_context(TemporaryDirectory()), "program.hack")
+        # On Windows, a process that was just killed may still hold its file.
+        folder = self.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        self.output = os.path.join(folder, "program.hack")
         arguments = [*options, "-o", self.output, not_an_option(path)]
         self._process = self.enter_context(start_stage(ASSEMBLER, *arguments))
         self.callback(self._process.kill)

@@ -11,6 +11,7 @@ from io import TextIOWrapper
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.display import show_diagnostics
+from n2t_shared.files import wildcard_matches
 
 FAILED = 1
 INTERRUPTED = 130
@@ -38,7 +39,10 @@ def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], i
     try:
         arguments, rest = parser.parse_known_args()
         # Paths on both sides of an option need the slower way.
-        status = command(parser.parse_intermixed_args() if rest else arguments, report)
+        arguments = parser.parse_intermixed_args() if rest else arguments
+        if sys.platform == "win32" and "paths" in arguments:  # its shells leave this to each program
+            arguments.paths = [match for path in arguments.paths for match in wildcard_matches(path)]
+        status = command(arguments, report)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -33,6 +33,15 @@ def files_below(top: str) -> Iterator[str]:
         yield from (os.path.normpath(os.path.join(folder, name)) for name in sorted(names) if name[0] != ".")
 
 
+def wildcard_matches(path: str) -> list[str]:
+    """As a POSIX shell expands `*` and `?`, which no Windows file has in its name. One may have a `[`."""
+    if "*" not in path and "?" not in path:
+        return [path]
+    from glob import glob
+
+    return sorted(glob(path.replace("[", "[[]"))) or [path]
+
+
 def require_file(path: str, span: Span | None = None, extension: str = "") -> str:
     """Return the path of an existing file; otherwise stop, offering the nearest name."""
     if os.path.isdir(path):

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from n2t_shared import VERSION
+from n2t_shared.files import wildcard_matches
 from support.tools import COMMANDS, environment, posix_only, run, write_files
 
 
@@ -122,3 +123,12 @@ def test_the_end_mark_of_a_joined_file_is_no_code(tmp_path):
 def test_a_name_without_its_extension_suggests_the_tools_input(tmp_path):
     write_files(tmp_path, {"Main.jack": "class Main { }", "Main.vm": ""})
     assert "'Main.jack'" in run("JackCompiler", "Main", cwd=tmp_path, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [("*.asm", ["A.asm", "B[1].asm"]), ("B[1].as?", ["B[1].asm"]), ("*.vm", ["*.vm"]), ("C.asm", ["C.asm"])],
+)
+def test_wildcards_are_expanded_for_windows_as_a_shell_would(pattern, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(write_files(tmp_path, dict.fromkeys(["B[1].asm", "A.asm", ".hidden.asm"], "")))
+    assert wildcard_matches(pattern) == expected
