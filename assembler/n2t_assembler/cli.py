@@ -1,11 +1,10 @@
 """The Assembler command."""
 
 import os
-from argparse import Namespace
 
 from n2t_assembler.parser import parse
 from n2t_assembler.symbols import Surroundings, resolve
-from n2t_shared.command_line import new_parser, run_or_serve
+from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import InputError, Report, as_diagnostics
 from n2t_shared.display import printable
 from n2t_shared.files import building, find_inputs, with_extension, write_whole

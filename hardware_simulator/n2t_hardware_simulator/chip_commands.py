@@ -1,13 +1,13 @@
 """What the command does beyond plain scripts: runs a chip with no script, shows one, or records a run."""
 
 import os
-from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from n2t_hardware_simulator.causes import doubts
 from n2t_hardware_simulator.hdl.chip import Chip
 from n2t_hardware_simulator.simulator import HardwareSimulator
+from n2t_shared.command_line import Namespace
 from n2t_shared.diagnostics import Report, SourceError, counted
 from n2t_shared.display import printable
 from n2t_shared.files import SOURCE_EXTENSIONS, building, discard, has_extension, write_whole

@@ -1,11 +1,10 @@
 """The HardwareSimulator command."""
 
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from functools import partial
 
 from n2t_hardware_simulator.simulator import HardwareSimulator
-from n2t_shared.command_line import FAILED, new_parser, run_command
+from n2t_shared.command_line import FAILED, ArgumentParser, Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import has_extension
 from n2t_shared.simulation.command import check_inspection, simulate

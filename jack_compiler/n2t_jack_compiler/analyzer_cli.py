@@ -1,7 +1,6 @@
 """JackAnalyzer: .jack files to chapter 10's XML."""
 
 import os
-from argparse import Namespace
 
 from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.checker import check_variables
@@ -10,7 +9,7 @@ from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import symbol_table
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_jack_compiler.xml_writer import tokens_xml, tree_xml
-from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import building, same_file, write_whole
 from n2t_shared.source import read_source

@@ -1,7 +1,6 @@
 """JackCompiler: .jack files to .vm files."""
 
 import os
-from argparse import Namespace
 
 from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.compiler import compile_class
@@ -10,7 +9,7 @@ from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import variable_names
 from n2t_jack_compiler.tokenizer import tokenize
-from n2t_shared.command_line import new_parser, run_or_serve
+from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building
 from n2t_shared.light_typing import TYPE_CHECKING

@@ -11,6 +11,8 @@ _CONTROL_ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": 
 
 
 def integer_value(text: str, span: Span, report: Report) -> int:
+    if len(text) < 5 and text.isdigit():  # nearly all are, and tables have thousands
+        return int(text)
     whole, point, _ = text.partition(".")
     value = int(whole.lstrip("0")[:6] or "0")  # six digits are enough to know that it is too big
     if value > LARGEST_INTEGER:

@@ -1,9 +1,8 @@
 """The JackOS command: copies the OS classes that a folder lacks."""
 
 import os
-from argparse import Namespace
 
-from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import files_in, folder_name, write_whole
 from n2t_shared.source import stem_of

@@ -1,25 +1,41 @@
 """What every command has in common: its parser, its messages and its exit codes."""
 
-import argparse
+import atexit
 import os
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from io import TextIOWrapper
+from types import ModuleType
 
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.display import show_diagnostics
 from n2t_shared.files import wildcard_matches
+from n2t_shared.source import stem_of
+
+# Python ships no translations of argparse's words, and gettext would spend 2 ms to find that out. So argparse
+# gets a stand-in, provided that a command takes these names from here.
+_untranslated = ModuleType("gettext")
+vars(_untranslated).update(gettext=str, ngettext=lambda one, many, count: one if count == 1 else many)
+sys.modules.setdefault("gettext", _untranslated)
+try:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import ArgumentTypeError as ArgumentTypeError
+    from argparse import Namespace as Namespace
+    from argparse import RawDescriptionHelpFormatter
+finally:
+    if sys.modules["gettext"] is _untranslated:
+        del sys.modules["gettext"]
 
 FAILED = 1
 INTERRUPTED = 130
 
+_exit_codes: dict[str, int] = {}  # of the commands that have ended
+
 
 def new_parser(name: str, description: str, examples: str = "") -> ArgumentParser:
-    # Python ships no translations of argparse's words, and gettext's search for them costs a millisecond.
-    vars(argparse)["_"] = str
     parser = ArgumentParser(
         prog=name,
         description=description,
@@ -55,7 +71,8 @@ def run_command(parser: ArgumentParser, command: Callable[[Namespace, Report], i
         if not isinstance(error, BrokenPipeError):
             report.extend(as_diagnostics(error))
     show_diagnostics(report.diagnostics)
-    return FAILED if report.error_count else status or 0
+    _exit_codes[parser.prog] = code = FAILED if report.error_count else status or 0
+    return code
 
 
 def run_or_serve(parser: ArgumentParser, command: Callable[[Namespace, Report], int | None]) -> int:
@@ -79,6 +96,19 @@ def escape_unencodable_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+
+
+@atexit.register
+def _exit_at_once() -> None:
+    """If this process is one of our commands, spare it the 2 ms in which Python takes itself apart.
+
+    Threads have been joined by now, and the libraries that a command loaded have had their own last word.
+    """
+    if sys.argv and (code := _exit_codes.get(stem_of(sys.argv[0]))) is not None:
+        with suppress(OSError):
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(code)
 
 
 def _drop_unwritable_output() -> None:

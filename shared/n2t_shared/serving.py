@@ -5,12 +5,12 @@ A request is a line of JSON, the list of a command's arguments. The answer is a 
 
 import signal
 import sys
-from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from typing import NamedTuple
 
+from n2t_shared.command_line import ArgumentParser, Namespace
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.records import from_json, to_json
 

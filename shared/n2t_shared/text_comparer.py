@@ -1,9 +1,8 @@
 """TextComparer: compares two text files, ignoring white space."""
 
-from argparse import Namespace
 from itertools import zip_longest
 
-from n2t_shared.command_line import FAILED, new_parser, run_command
+from n2t_shared.command_line import FAILED, Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import require_file
 from n2t_shared.source import Source, Span, read_source

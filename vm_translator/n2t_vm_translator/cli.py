@@ -1,10 +1,9 @@
 """VMTranslator: translates a .vm file, or a folder of them, into one .asm file."""
 
 import os
-from argparse import Namespace
 from itertools import count
 
-from n2t_shared.command_line import new_parser, run_or_serve
+from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension, write_whole
 from n2t_shared.source_map import write_output

@@ -1,9 +1,7 @@
 """The CPUEmulator command."""
 
-from argparse import Namespace
-
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
-from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.simulation.command import simulate
 from n2t_shared.simulation.options import add_run_options, run_options

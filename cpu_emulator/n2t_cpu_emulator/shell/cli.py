@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from argparse import Namespace
 from contextlib import closing
 from functools import partial
 from importlib import import_module
@@ -16,7 +15,7 @@ from n2t_cpu_emulator.shell.machine import Machine
 from n2t_cpu_emulator.shell.session import Session
 from n2t_cpu_emulator.shell.stages import Stages
 from n2t_shared import VERSION
-from n2t_shared.command_line import FAILED, INTERRUPTED, new_parser, run_command
+from n2t_shared.command_line import FAILED, INTERRUPTED, Namespace, new_parser, run_command
 from n2t_shared.debugger.interrupts import flagging_ctrl_c
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import has_extension

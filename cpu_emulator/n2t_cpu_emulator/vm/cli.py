@@ -1,9 +1,7 @@
 """The VMEmulator command."""
 
-from argparse import Namespace
-
 from n2t_cpu_emulator.vm.emulator import VMEmulator
-from n2t_shared.command_line import new_parser, run_command
+from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import files_in
 from n2t_shared.simulation.command import simulate

@@ -1,13 +1,13 @@
 """Runs the scripts that a command line names, and tells how each went."""
 
 import os
-from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from time import perf_counter
 
 from n2t_shared.batch.jobs import Job, Outcome, programs_of, run_job
+from n2t_shared.command_line import Namespace
 from n2t_shared.diagnostics import InputError
 from n2t_shared.display import show_diagnostics
 from n2t_shared.rom_loader import RomLoader

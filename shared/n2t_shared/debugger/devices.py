@@ -1,8 +1,8 @@
 """The screen and the keyboard, as the debugger and JackShell offer them at a prompt."""
 
-from argparse import ArgumentTypeError
 from collections.abc import Iterable
 
+from n2t_shared.command_line import ArgumentTypeError
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import has_extension
 from n2t_shared.simulation.braille import braille, require_braille

@@ -1,12 +1,11 @@
 """The command line of a simulator: scripts, or one program."""
 
 import os
-from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from n2t_shared.batch.batch import run_batch
 from n2t_shared.batch.jobs import Job, find_jobs
-from n2t_shared.command_line import FAILED
+from n2t_shared.command_line import FAILED, ArgumentParser, Namespace
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.files import folder_name, has_extension, require_file
 from n2t_shared.rom_loader import RomLoader

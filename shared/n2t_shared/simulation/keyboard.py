@@ -1,10 +1,10 @@
 """The Hack key codes, and keys that are pressed on a schedule."""
 
 import re
-from argparse import ArgumentTypeError
 from collections import deque
 from collections.abc import Iterable
 
+from n2t_shared.command_line import ArgumentTypeError
 from n2t_shared.diagnostics import did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT
 from n2t_shared.light_typing import NamedTuple

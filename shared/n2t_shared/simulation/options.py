@@ -1,9 +1,9 @@
 """The options that all three simulators take."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 
+from n2t_shared.command_line import ArgumentParser, ArgumentTypeError, Namespace
 from n2t_shared.display import printable
 from n2t_shared.files import has_extension
 from n2t_shared.light_typing import TYPE_CHECKING, NamedTuple
