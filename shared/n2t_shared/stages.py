@@ -9,11 +9,13 @@ ASSEMBLER = "n2t_assembler"
 
 def stage_command(module: str) -> list[str]:
     # -P: a student's own re.py or parser.py in the working folder must not be imported.
-    return [sys.executable, "-P", "-X", "utf8", "-m", module]
+    # -X: a file's name must mean the same bytes there as here.
+    return [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-m", module]
 
 
 def start_stage(module: str, *arguments: str) -> Popen[bytes]:
-    return Popen([*stage_command(module), *arguments], stdout=DEVNULL, stderr=PIPE)
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return Popen([*stage_command(module), *arguments], stdout=DEVNULL, stderr=PIPE, env=environment)
 
 
 def finish_stage(process: Popen[bytes]) -> tuple[int, str]:

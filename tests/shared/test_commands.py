@@ -132,3 +132,10 @@ def test_a_name_without_its_extension_suggests_the_tools_input(tmp_path):
 def test_wildcards_are_expanded_for_windows_as_a_shell_would(pattern, expected, tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, dict.fromkeys(["B[1].asm", "A.asm", ".hidden.asm"], "")))
     assert wildcard_matches(pattern) == expected
+
+
+def test_another_stages_messages_arrive_whole_in_any_encoding(tmp_path):
+    write_files(tmp_path, {"X.asm": "D=é"})
+    env = environment(PYTHONIOENCODING="cp1252")
+    result = subprocess.run(["CPUEmulator", "X.asm"], cwd=tmp_path, env=env, capture_output=True)
+    assert "D=é".encode("cp1252") in result.stderr
