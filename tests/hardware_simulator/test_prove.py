@@ -95,6 +95,13 @@ def test_equal_chips_may_keep_their_state_differently(simulate, tmp_path):
     assert "for all sequences" in simulate("Early.hdl", "--prove", "--against", "Late.hdl").out
 
 
+def test_a_pipeline_longer_than_a_bounded_check_is_proved(simulate, tmp_path):
+    parts = " ".join(f"Register(in=w{n}, load=load, out=w{n + 1});" for n in range(40))
+    write_chips(tmp_path, {name: chip(name, "w0[16], load", "w40[16]", parts) for name in ("One", "Other")})
+
+    assert "for all sequences" in simulate("One.hdl", "--against", "Other.hdl").out
+
+
 def test_a_bounded_check_says_so_and_is_no_pass(simulate, tmp_path):
     never = chip("Never", "go", "out", "")
     ending = "Not(in=any, out=out);"

@@ -12,7 +12,7 @@ from n2t_hardware_simulator.hdl.chip import Chip, declared
 from n2t_hardware_simulator.proof.contracts import CONTRACTS, Contract
 from n2t_hardware_simulator.proof.equivalence import Comparer, Cycle, Verdict
 from n2t_hardware_simulator.proof.replacement import rewired
-from n2t_hardware_simulator.proof.trials import counterexample_by_trial
+from n2t_hardware_simulator.proof.trials import counterexample_by_trial, reached_registers
 from n2t_hardware_simulator.views.table import grid, shown_value
 from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
@@ -64,7 +64,7 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
     contract = Contract() if against else CONTRACTS.get(chip.name, Contract())
     elaborator = workbench.elaborator(proving=True)
     circuits = rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)
-    verdict = Comparer(*circuits, contract).verdict()
+    verdict = Comparer(*circuits, contract, reached_registers(circuits, contract)).verdict()
     if not verdict.proved and not verdict.counterexample:
         verdict = verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
     if verdict.proved:

@@ -16,6 +16,8 @@ MOST_CYCLES = 24  # of a bounded check
 FIRST_CYCLES = 2  # are searched before any induction, as most faults show by then
 MOST_UNROLLED = 12_000  # operations, in all the cycles of a bounded check
 MOST_REFINING = 150_000  # operations, in all the rounds of matching the two circuits' flip-flops
+MOST_TRIED = 2_000_000  # operations, in the random run that comes before those rounds
+QUIET_CYCLES = 32  # after so many that tell no more flip-flops apart, that run ends
 
 
 class _StateBit(NamedTuple):
@@ -78,7 +80,11 @@ class _Frame(NamedTuple):
 
 
 class Comparer:
-    def __init__(self, circuit: Circuit, reference: Circuit, contract: Contract) -> None:
+    def __init__(
+        self, circuit: Circuit, reference: Circuit, contract: Contract, reached: Iterator[list[list[int]]]
+    ) -> None:
+        """`reached` gives words that the two circuits' registers can hold together."""
+        self.reached = reached
         self.circuits = (circuit, reference)
         self.contract = contract
         self.size = circuit.size + reference.size
@@ -182,7 +188,7 @@ class Comparer:
             for number, register in enumerate(circuit.registers)
             for bit in range(register.width)
         ]
-        classes = [[_ALWAYS_ZERO, *bits]]
+        classes = self._classes_by_trial(bits)
         for _ in range(MOST_REFINING // (self.size + len(bits))):
             states = self._tied(classes, pairs)
             frame = next(self._frames(states))
@@ -193,11 +199,19 @@ class Comparer:
             found = example(logic, self._both(frame.allowed, split), CONFLICTS, list(following.values()))
             if found is None:
                 return states
-            halves = (
-                [bit for bit in c if found[following[bit]] == value] for c in classes for value in (0, 1)
-            )
-            classes = [half for half in halves if half]
+            classes = _split(classes, {bit: found[value] for bit, value in following.items()})
         return self._tied([[bit] for bit in bits], pairs)
+
+    def _classes_by_trial(self, bits: list[_StateBit]) -> list[list[_StateBit]]:
+        """Most flip-flops soon differ in any run. The solver would take a round for each."""
+        classes, last_split = [[_ALWAYS_ZERO, *bits]], 0
+        for cycle, words in enumerate(self.reached if bits else ()):
+            values = {at: words[at.side][at.register] >> at.bit & 1 for at in bits}
+            if len(halves := _split(classes, values | {_ALWAYS_ZERO: 0})) > len(classes):
+                classes, last_split = halves, cycle
+            if cycle - last_split > QUIET_CYCLES or cycle * (self.size + len(bits)) > MOST_TRIED:
+                break
+        return classes
 
     def _tied(self, classes: list[list[_StateBit]], pairs: list[tuple[int, int]]) -> list[State]:
         pieces: dict[tuple[int, int], list[Piece]] = {}
@@ -216,3 +230,8 @@ class Comparer:
             ]
             states.append(State(circuit, self.logic, registers, contents))
         return states
+
+
+def _split(classes: list[list[_StateBit]], values: Mapping[_StateBit, int]) -> list[list[_StateBit]]:
+    halves = ([bit for bit in members if values[bit] == value] for members in classes for value in (0, 1))
+    return [half for half in halves if half]

@@ -1,6 +1,6 @@
-"""Looks for a difference by running two circuits, where they are too large for the solver."""
+"""Runs two circuits on random inputs, which is far quicker than asking the solver, but proves nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from n2t_hardware_simulator.engine.circuit import Circuit, Logic
@@ -17,17 +17,30 @@ RESTLESS_BITS = 3  # of a bus narrower than a word, so that an address comes up 
 def counterexample_by_trial(circuits: Sequence[Circuit], contract: Contract) -> list[Cycle]:
     machines, rng = [Machine(circuit) for circuit in circuits], Random(0)
     for _ in range(RUNS):
-        run = [
-            inputs
-            for inputs in _random_inputs(rng, circuits[0].input_widths)
-            if contract.allowed(Logic(), [(0, word) for word in inputs])[1]
-        ]
+        run = _allowed(contract, _random_inputs(rng, circuits[0].input_widths))
         if cycles := _until_wrong(machines, contract, run):
             for left_out in reversed(range(len(cycles) - 1)):
                 shorter = [cycle.inputs for number, cycle in enumerate(cycles) if number != left_out]
                 cycles = _until_wrong(machines, contract, shorter) or cycles
             return cycles
     return []
+
+
+def reached_registers(circuits: Sequence[Circuit], contract: Contract) -> Iterator[list[list[int]]]:
+    """The words in each circuit's registers, after each cycle of one endless run."""
+    machines, rng = [Machine(circuit) for circuit in circuits], Random(0)
+    while True:
+        for inputs in _allowed(contract, [list(map(rng.getrandbits, circuits[0].input_widths))]):
+            for machine in machines:
+                _cycle(machine, inputs)
+            yield [
+                each.cells[each.layout.registers :][: len(each.circuit.registers)].tolist()
+                for each in machines
+            ]
+
+
+def _allowed(contract: Contract, run: Iterable[list[int]]) -> list[list[int]]:
+    return [inputs for inputs in run if contract.allowed(Logic(), [(0, word) for word in inputs])[1]]
 
 
 def _random_inputs(rng: Random, widths: Sequence[int]) -> Iterator[list[int]]:
