@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from vcd.reader import TokenKind, tokenize
 
-from support.chips import SOLVED, write_chips
+from support.chips import SOLVED, chip, write_chips
 from support.gates import Gates
 from support.tools import write_files
 
@@ -95,6 +95,17 @@ def test_a_schematic_shows_every_part_and_wire(simulate, tmp_path):
     assert {"ALU", "ARegister", "aOrM", "instruction[12]", "inc=true", "writeM"} <= set(texts)
     assert texts.count("And") == 4
     assert len(picture.findall(".//{*}g[@class='edge']")) == 42  # every connection but inc=true
+
+
+def test_a_tangled_schematic_names_its_long_wires_at_each_end(simulate, tmp_path):
+    parts = " ".join(f"Nand(a=w{n}, b=w{n // 2}, out=w{n + 1});" for n in range(100))
+    write_chips(tmp_path, {"Tangle": chip("Tangle", "w0", "w100", parts)})
+
+    simulate("Tangle.hdl", "--schematic", "Tangle.svg")
+
+    nodes = ElementTree.parse(tmp_path / "Tangle.svg").iterfind(".//{*}g[@class='node']/{*}text")
+    names = [text.text for text in nodes]
+    assert (names.count("Nand"), names.count("w30"), names.count("w70")) == (100, 3, 0)
 
 
 @pytest.mark.parametrize("option", ["--schematic", "--verilog"])

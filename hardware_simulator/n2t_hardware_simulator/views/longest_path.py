@@ -30,7 +30,7 @@ class Path(NamedTuple):
 def longest_path(top: Chip) -> Path | None:
     delays: dict[Chip, Delays] = {}
     for chip in top.family():
-        delays[chip] = _builtin_delays(chip) if chip.is_builtin else _delays(chip, delays)
+        delays[chip] = _builtin_delays(chip) if chip.is_builtin else _delays(chip, delays, chip is top)
     paths = [
         (start, end, arrival) for end, starts in delays[top].items() for start, arrival in starts.items()
     ]
@@ -59,7 +59,8 @@ def _builtin_delays(chip: Chip) -> Delays:
     return delays
 
 
-def _delays(chip: Chip, known: dict[Chip, Delays]) -> Delays:
+def _delays(chip: Chip, known: dict[Chip, Delays], is_top: bool) -> Delays:
+    """Nothing comes before the top chip's inputs, so there only the longest way to each bit matters."""
     wires: Delays = {
         (pin, bit): {(pin, bit): Arrival(0)} for pin, width in chip.inputs.items() for bit in range(width)
     }
@@ -75,7 +76,10 @@ def _delays(chip: Chip, known: dict[Chip, Delays]) -> Delays:
         for c in part.outputs[pin]:
             for bit in range(c.width):
                 inside = known[part.chip].get((pin, c.low + bit), {})
-                wires[c.wire, c.wire_low + bit] = _through(part, inside, at_input, {})
+                arrivals = _through(part, inside, at_input, {})
+                if is_top and arrivals:
+                    arrivals = dict([max(arrivals.items(), key=lambda item: item[1].depth)])
+                wires[c.wire, c.wire_low + bit] = arrivals
     delays: Delays = {bit: arrivals for bit, arrivals in wires.items() if bit[0] in chip.outputs}
     delays[STATE] = {}
     for part in chip.parts:

@@ -49,6 +49,7 @@ class RecordingSimulator(HardwareSimulator):
         pins, states = self.variables.pins.items(), self.variables.states.items()
         signals = [Signal(name, pin.width, False, pin.cell) for name, pin in pins]
         signals += [Signal(name, 16, True, cells[0]) for name, cells in states if len(cells) == 1]
+        self.masks = [(signal.cell, bit_mask(signal.width)) for signal in signals]
         self.recording = Recording(chip.name, chip.is_clocked, signals, [])
         self.recordings.append(self.recording)
         self.steps_left = MOST_VALUES // max(len(signals), 10)
@@ -76,9 +77,8 @@ class RecordingSimulator(HardwareSimulator):
         self._record()
 
     def _step(self) -> Step:
-        machine = self.machine
-        values = [machine.cells[signal.cell] & bit_mask(signal.width) for signal in self.recording.signals]
-        return Step(machine.time, machine.ticked, values)
+        machine, cells = self.machine, self.machine.cells
+        return Step(machine.time, machine.ticked, [cells[cell] & mask for cell, mask in self.masks])
 
     def _record(self) -> None:
         if not self.steps_left:

@@ -1,6 +1,7 @@
 """--schematic: a chip's parts and buses as an SVG picture, laid out by the Graphviz library."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -12,8 +13,12 @@ from n2t_hardware_simulator.hdl.chip import Chip, Connection, Part, bus_name
 from n2t_shared.diagnostics import SourceError
 
 MOST_CONNECTIONS = 1000  # laying out more can take minutes, and nobody could read it
+# The time of a layout grows steeply with the columns of parts that all wires pass. Beyond so many, a wire
+# that is not short is named at each end.
+MOST_PASSED, SHORT = 500, 2
 _BUS, _BIT, _UNCONNECTED = "#1f5fa8", "#444444", "#999999"
-_INPUT, _OUTPUT, _PART, _CLOCKED_PART = "#dff2dc", "#f9dede", "#eef3fa", "#fde9c8"
+_INPUT, _OUTPUT, _INTERNAL = "#dff2dc", "#f9dede", "#eeeeee"
+_PART, _CLOCKED_PART = "#eef3fa", "#fde9c8"
 _BOX = 'border="1" cellborder="0" cellspacing="0" cellpadding="3" style="rounded"'
 _STYLE = """
 graph [nslimit=2, mclimit=0.5, searchsize=5];
@@ -59,22 +64,23 @@ class _Drawing:
         for number, part in enumerate(chip.parts):
             for c in (c for c in part.targets if c.wire in chip.internals):
                 self.sources[c.wire] = _port(number, part, c.pin), _pin_bits(part, c)
+        self.long = _long_wires(chip)
 
     def statements(self) -> Iterator[str]:
-        chip = self.chip
+        chip, named = self.chip, {c.wire for c in self.long}
         for number, part in enumerate(chip.parts):
             yield f"part{number} [label=<{self._box(part)}>];"
         for number, part in enumerate(chip.parts):
             for c in part.sources:
                 port, placed = _port(number, part, c.pin), _pin_bits(part, c)
-                if c.wire in chip.inputs:
-                    yield from self._tag(c, _INPUT)
+                if c.wire in chip.inputs or c in self.long:
+                    yield from self._tag(c, _INPUT if c.wire in chip.inputs else _INTERNAL)
                     yield _wire(f"{self.tags[self._key(c)]}:e", port, c, placed and f"to {placed}")
                 elif c.wire in self.sources:
                     start, picked = self.sources[c.wire]
                     yield _wire(start, port, c, f"{picked} {c.wire} {placed and f'to {placed}'}".strip())
-            for c in (c for c in part.targets if c.wire in chip.outputs):
-                yield from self._tag(c, _OUTPUT)
+            for c in (c for c in part.targets if c.wire in chip.outputs or c.wire in named):
+                yield from self._tag(c, _OUTPUT if c.wire in chip.outputs else _INTERNAL)
                 yield _wire(_port(number, part, c.pin), f"{self.tags[self._key(c)]}:w", c, _pin_bits(part, c))
         for number, pin in enumerate(chip.inputs | chip.outputs):
             if all(pin != name for name, _ in self.tags):
@@ -82,7 +88,7 @@ class _Drawing:
 
     def _key(self, c: Connection) -> _TagKey:
         """A whole pin has one tag. Bits of a bus have one at each part, or their wires would hide all."""
-        return c.wire, None if c.width == self.widths[c.wire] else c
+        return c.wire, None if c.width == self.widths[c.wire] and c not in self.long else c
 
     def _tag(self, c: Connection, color: str) -> Iterator[str]:
         if self._key(c) not in self.tags:
@@ -110,6 +116,27 @@ class _Drawing:
         title = f'<tr><td colspan="2"><b>{escape(part.chip.name)}</b></td></tr>'
         color = _CLOCKED_PART if part.chip.is_clocked else _PART
         return f'<table {_BOX} bgcolor="{color}">{title}{rows}</table>'
+
+
+def _long_wires(chip: Chip) -> set[Connection]:
+    """None, unless the chip is too tangled to draw with them."""
+    columns: dict[int, int] = {}  # by part, roughly as the layout will have them
+
+    def column_of(wire: str) -> int:
+        return columns.get(chip.drivers[wire].part, 0) if wire in chip.drivers else 0
+
+    for number in dict.fromkeys([*(net.part for net in chip.order), *range(len(chip.parts))]):
+        columns[number] = 1 + max((column_of(c.wire) for c in chip.parts[number].sources), default=0)
+    uses = Counter(c.wire for part in chip.parts for c in part.sources)
+    lengths = {
+        c: abs(columns[number] - column_of(c.wire))
+        for number, part in enumerate(chip.parts)
+        for c in part.sources
+        if c.wire in chip.drivers or (c.width == chip.inputs.get(c.wire) and uses[c.wire] > 1)
+    }
+    if sum(max(length - 1, 0) for length in lengths.values()) <= MOST_PASSED:
+        return set()
+    return {c for c, length in lengths.items() if length > SHORT}
 
 
 def _tag_node(node: str, label: str, color: str) -> str:

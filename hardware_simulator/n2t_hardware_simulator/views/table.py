@@ -1,7 +1,8 @@
 """--table: a chip's truth table, drawn as the course's compare files are."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from functools import cache, partial
+from itertools import product, starmap
 
 from n2t_hardware_simulator.hdl.chip import bit_mask
 from n2t_hardware_simulator.simulator import HardwareSimulator
@@ -27,12 +28,14 @@ def truth_table(
         raise SourceError(claim, hint=hint)
     names = list(dict.fromkeys([*chip.inputs, *chip.outputs, *more_columns]))
     columns = [simulator.variable(Word(name, None)) for name in names]
+    readers = [(column.get, cache(partial(shown_value, width=column.width))) for column in columns]
+    machine, cells = simulator.machine, [simulator.variables.pins[pin].cell for pin in varied]
     rows = [names]
     for values in product(*(range(1 << chip.inputs[pin]) for pin in varied)):
-        for pin, value in zip(varied, values, strict=True):
-            simulator.machine.cells[simulator.variables.pins[pin].cell] = value
-        simulator.machine.evaluate()
-        rows.append([shown_value(column.get(), column.width) for column in columns])
+        for cell, value in zip(cells, values, strict=True):
+            machine.cells[cell] = value
+        machine.evaluate()
+        rows.append([shown(get()) for get, shown in readers])
     return list(grid(rows))
 
 
@@ -47,5 +50,5 @@ def shown_value(value: int | str, width: int) -> str:
 def grid(rows: Sequence[Sequence[str]], align: str = "^") -> Iterator[str]:
     """`align` has a format character for each column; its last serves all the rest."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    formats = [f"{align[min(number, len(align) - 1)]}{width}" for number, width in enumerate(widths)]
-    return (f"| {' | '.join(map(format, row, formats))} |" for row in rows)
+    cells = (f"{{:{align[min(number, len(align) - 1)]}{width}}}" for number, width in enumerate(widths))
+    return starmap(f"| {' | '.join(cells)} |".format, rows)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from io import StringIO
-from itertools import groupby
+from itertools import compress, groupby
+from operator import ne
 from shutil import get_terminal_size
 
 from n2t_hardware_simulator.views.recording import Recording
@@ -20,14 +21,16 @@ def value_change_dump(recording: Recording) -> str:
     with VCDWriter(text, timescale="1 ns", date="", version="HardwareSimulator") as writer:
         clock = writer.register_var((top, "clock"), "tick", "wire", 1)
         time = writer.register_var((top, "clock"), "time", "integer", 32)
-        variables = []
+        variables = [clock, time]
         for name, width, is_state, _ in recording.signals:
             scope = (top, "state") if is_state else (top,)
             variables.append(writer.register_var(scope, name, "wire", width))
+        before = [-1] * len(variables)
         for moment, step in enumerate(recording.steps):
-            changes = zip((clock, time, *variables), (step.ticked, step.time, *step.values), strict=True)
-            for variable, value in changes:
-                writer.change(variable, moment, int(value))
+            values = [int(step.ticked), step.time, *step.values]
+            for variable, value in compress(zip(variables, values, strict=True), map(ne, values, before)):
+                writer.change(variable, moment, value)
+            before = values
         writer.flush(len(recording.steps))
     return text.getvalue()
 
