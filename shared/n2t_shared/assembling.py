@@ -48,4 +48,4 @@ def places(path: str) -> list[Span | None]:
             return []
         binary, source, maps = read_source(assembler.output), read_source(path), SourceMaps()
         origins = (maps.origin(binary.line_span(line + 1)) for line in range(binary.text.count("\n")))
-        return [origin and origin._replace(source=source) for origin in origins]
+        return [origin and Span(source, origin.start, origin.end) for origin in origins]

@@ -3,6 +3,7 @@
 import errno
 import os
 from bisect import bisect_right
+from functools import cached_property
 from itertools import accumulate
 
 from n2t_shared.light_typing import NamedTuple
@@ -13,23 +14,18 @@ LARGEST_FILE = 16 << 20  # bytes
 class Source:
     """The text of one file. Every line ends in a plain newline, however it was saved."""
 
-    __slots__ = ("_line_starts", "path", "text")
-
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self._line_starts: list[int] = []
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return stem_of(self.path)
 
-    @property
+    @cached_property
     def line_starts(self) -> list[int]:
         """The offset of each line, and one past the last. Worked out only when a place is wanted."""
-        if not self._line_starts:
-            self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
-        return self._line_starts
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def line_text(self, line: int) -> str:
         return self.text[self.line_starts[line - 1] : self.line_starts[line] - 1]

@@ -17,6 +17,7 @@ A stage may add what a debugger cannot see in the output. Each of these keys is 
 
 import os
 from collections.abc import Iterable
+from functools import cache
 
 from n2t_shared.files import MAP_SUFFIX, discard, write_whole
 from n2t_shared.light_typing import Any
@@ -47,14 +48,15 @@ class SourceMaps:
 
     def __init__(self) -> None:
         self._origins: dict[Source, list[tuple[Source, int] | None]] = {}
+        self._line_span = cache(Source.line_span)  # many lines come from one
 
     def origin(self, span: Span) -> Span | None:
         """The line that this one was made from, if a fresh map says so."""
         if span.source not in self._origins:
             self._origins[span.source] = _read_map(span.source)
-        origins = self._origins[span.source]
-        entry = origins[span.line - 1] if span.line <= len(origins) else None
-        return entry and entry[0].line_span(entry[1])
+        origins, line = self._origins[span.source], span.line
+        entry = origins[line - 1] if line <= len(origins) else None
+        return entry and self._line_span(*entry)
 
     def chain(self, span: Span) -> list[Span]:
         """This place, then the one that it came from, and so on."""

@@ -94,6 +94,13 @@ class Code:
         """Where the code of an instruction, a command or a statement begins."""
         return self._statements if level == JACK else self._commands if level == VM else self._instructions
 
+    def commands_with_source(self, level: str) -> frozenset[int]:
+        return self._compiled_commands if level == JACK else self._commands
+
+    @cached_property
+    def _compiled_commands(self) -> frozenset[int]:
+        return frozenset(pc for pc in self._commands if self.place(pc, JACK))
+
     @cached_property
     def _instructions(self) -> frozenset[int]:
         return frozenset(range(self.size))

@@ -80,7 +80,7 @@ def _heads_loop(code: Code, pc: int) -> bool:
 def next_start(code: Code, level: str, frame: int) -> Term:
     """The next statement or command of the call whose LCL is `frame`, or else the way back in its caller."""
     _refuse_optimised(code)
-    in_caller = _within(At(frozenset(pc for pc in code.starts(VM) if code.place(pc, level))), frame - 1)
+    in_caller = _within(At(code.commands_with_source(level)), frame - 1)
     return operation("or", _within(At(code.starts(level)), frame), in_caller)
 
 
