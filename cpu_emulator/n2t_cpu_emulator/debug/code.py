@@ -15,13 +15,13 @@ from n2t_cpu_emulator.hack.instructions import JMP, JUMP_BITS, HackProgram
 from n2t_cpu_emulator.vm.call_stack import Frame, frames_in
 from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_cpu_emulator.vm.instructions import VMProgram
-from n2t_cpu_emulator.vm.layout import Layout
+from n2t_cpu_emulator.vm.layout import Layout, static_indexes
 from n2t_shared.diagnostics import Report
 from n2t_shared.hack import SIGN_BIT
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source, Span
 from n2t_shared.source_map import SourceMaps, map_of
-from n2t_shared.vm.commands import Command, Function, VMFile, static_indexes
+from n2t_shared.vm.commands import Command, Function, VMFile
 from n2t_shared.vm.parser import parse
 from n2t_shared.vm.symbols import escaped, static_symbol
 

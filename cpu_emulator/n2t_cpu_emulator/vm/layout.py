@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from n2t_shared.diagnostics import SourceError, counted
 from n2t_shared.hack import ARG, LCL, STACK, STATIC, THAT, THIS, WORD_MASK
 from n2t_shared.light_typing import NamedTuple
-from n2t_shared.vm.commands import Command, Function, Program, VMFile, static_indexes
+from n2t_shared.vm.commands import Command, Function, Program, VMFile
 from n2t_shared.vm.linker import BOOT
 
 SEGMENT_POINTERS = {"local": LCL, "argument": ARG, "this": THIS, "that": THAT}
@@ -76,6 +76,11 @@ class Layout:
     def before(self, pc: int) -> int:
         """The command that falls through to a pc."""
         return self.scope(pc).end - 1 if pc > self.end else pc - 1
+
+
+def static_indexes(functions: Iterable[Function]) -> set[int]:
+    commands = (command for function in functions for command in function.commands)
+    return {c.number for c in commands if c.name == "static" and c.op in ("push", "pop")}
 
 
 def static_count(functions: Iterable[Function]) -> int:

@@ -1,7 +1,5 @@
 """The VM language as data."""
 
-from collections.abc import Iterable
-
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span
 
@@ -44,11 +42,6 @@ class Program(NamedTuple):
     functions: dict[str, Function]
     boots: bool  # it starts at Sys.init, not at its first command
     reachable: set[str]  # the functions that calls from the start can lead to; all, if it does not boot
-
-
-def static_indexes(functions: Iterable[Function]) -> set[int]:
-    commands = (command for function in functions for command in function.commands)
-    return {c.number for c in commands if c.name == "static" and c.op in ("push", "pop")}
 
 
 def class_of(function_name: str) -> str:
