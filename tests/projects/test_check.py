@@ -7,16 +7,19 @@ import pytest
 
 from support.tools import OFFICIAL, PROJECTS, contents, needs_course, run, writable_copy, write_files
 
-# Runs one of our tools, and then replaces some text in what it wrote.
+# Runs one of our tools, and then replaces texts in what it wrote: old, new, old, new....
 ALTERED = """
 import pathlib, subprocess, sys
-tool, suffix, old, new, source = sys.argv[1:]
+tool, suffix, *changes, source = sys.argv[1:]
 subprocess.run([tool, source], check=True)
 folder = pathlib.Path(source) if pathlib.Path(source).is_dir() else pathlib.Path(source).parent
 for path in folder.rglob(pathlib.Path(source).stem + suffix if suffix == ".hack" else "*" + suffix):
-    path.write_text(path.read_text().replace(old, new))
+    for old, new in zip(changes[::2], changes[1::2]):
+        path.write_text(path.read_text().replace(old, new))
 """
 SEVEN = "class Main { function void main() { do Output.printInt(9 - 2); return; } }"
+COUNT = """class Main { function void main() {
+    var int i; while (i < 3) { do Output.printInt(i); let i = i + 1; } return; } }"""
 
 
 @pytest.fixture
@@ -50,14 +53,6 @@ def test_a_right_tool_passes_and_leaves_nothing_behind(check, tmp_path, what, to
     assert not [*tmp_path.iterdir()]
 
 
-def test_a_compiler_may_name_its_labels_as_it_likes(check, tmp_path):
-    write_files(tmp_path, {"course/11/Seven/Main.jack": SEVEN})
-
-    output = check("compiler", python(ALTERED, "JackCompiler", ".vm", "WHILE_", "LOOP"), "--course", "course")
-
-    assert "passed  course/11/Seven\n" in output
-
-
 def test_a_wrong_assembler_fails_at_its_line(check):
     output = check("assembler", python(ALTERED, "Assembler", ".hack", "1111010101", "1111010100"), status=1)
 
@@ -78,11 +73,16 @@ def test_a_wrong_analyzer_fails(check):
     assert "Tokens.xml:" in check("analyzer", python(ALTERED, "JackAnalyzer", ".xml", "&amp;", "&"), status=1)
 
 
-def test_a_wrong_compiler_fails_also_where_there_is_no_script(check, tmp_path):
-    write_files(tmp_path, {"course/11/Seven/Main.jack": SEVEN})
-    tool = python(ALTERED, "JackCompiler", ".vm", "constant 2\nsub", "constant 2\nadd")
+def test_a_compiler_is_judged_by_what_its_code_does_also_where_there_is_no_script(check, tmp_path):
+    write_files(tmp_path, {"course/11/Seven/Main.jack": SEVEN, "course/11/Count/Main.jack": COUNT})
+    other_labels = "WHILE_", "LOOP"
+    wrong_in_seven = "constant 9\npush constant 2\nsub", "constant 9\npush constant 2\nadd"
+    tool = python(ALTERED, "JackCompiler", ".vm", *other_labels, *wrong_in_seven)
 
-    assert "course/11/Seven" in failed(check("compiler", tool, "--course", "course", status=1))
+    output = check("compiler", tool, "--course", "course", status=1)
+
+    assert failed(output) == ["course/11/Seven"]
+    assert "passed  course/11/Count\n" in output
 
 
 @pytest.mark.parametrize("what", ["assembler", "translator", "analyzer", "compiler"])

@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from string import ascii_letters
 
 import pytest
 
@@ -89,11 +90,7 @@ def test_a_program_that_overflows_rom_is_shrunk_until_it_fits(tmp_path):
 
 
 def test_a_program_that_cannot_be_made_to_fit_is_refused(tmp_path):
-    random = Random(1)
-    steps = [f"(((x * {random.randrange(32768)}) | 1) * {random.randrange(32768)})" for _ in range(1300)]
-    body = "".join(f"let x = {step}; let a[0] = x;" for step in steps)
+    text = "".join(Random(1).choices(ascii_letters, k=16_000))  # at over two words a character
 
     with pytest.raises(InputError, match="more than its 32,768"):
-        translated(
-            jack_program(tmp_path, f"var Array a; var int x; let a = {SCREEN}; let x = a[0]; {body}"), "-Os"
-        )
+        translated(jack_program(tmp_path, f'do Memory.poke(8000, "{text}");'), "-Os")
