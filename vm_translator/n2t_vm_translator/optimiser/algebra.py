@@ -42,6 +42,7 @@ def unary(op: UnaryOp, operand: Expression) -> Expression:
     return operand.operand if isinstance(operand, Unary) and operand.op == UnaryOp.NOT else Unary(op, operand)
 
 
+@cache
 def binary(op: Op, left: Expression, right: Expression) -> Expression:
     if isinstance(left, int) and isinstance(right, int):
         return signed(EVALUATE[op](left, right))

@@ -72,7 +72,8 @@ class Assign(NamedTuple):
         return (self.value,)
 
     def mapped(self, change: Change) -> "Assign":
-        return Assign(self.target, change(self.value), self.span)
+        value = change(self.value)
+        return self if value == self.value else Assign(self.target, value, self.span)
 
 
 class Store(NamedTuple):
@@ -86,7 +87,8 @@ class Store(NamedTuple):
         return (self.address, self.value)
 
     def mapped(self, change: Change) -> "Store":
-        return Store(change(self.address), change(self.value), self.span)
+        address, value = change(self.address), change(self.value)
+        return self if address == self.address and value == self.value else Store(address, value, self.span)
 
 
 class Call(NamedTuple):
@@ -148,7 +150,8 @@ class Branch(NamedTuple):
         return (self.condition,)
 
     def mapped(self, change: Change) -> "Branch":
-        return Branch(change(self.condition), self.yes, self.no, self.span, self.chance)
+        condition = change(self.condition)
+        return self if condition == self.condition else Branch(condition, *self[1:])
 
 
 class Return(NamedTuple):
@@ -292,7 +295,9 @@ def children(expression: Expression) -> tuple[Expression, ...]:
 
 def with_children(expression: Expression, change: Change) -> Expression:
     if isinstance(expression, Binary):
-        return Binary(expression.op, change(expression.left), change(expression.right))
+        op, left, right = expression
+        new_left, new_right = change(left), change(right)
+        return expression if new_left is left and new_right is right else Binary(op, new_left, new_right)
     if isinstance(expression, Unary):
         return Unary(expression.op, change(expression.operand))
     return Load(change(expression.address)) if isinstance(expression, Load) else expression

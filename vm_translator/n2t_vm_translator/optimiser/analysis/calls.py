@@ -68,12 +68,7 @@ class CallGraph:
 
     @cached_property
     def _globals_written(self) -> dict[str, set[str]]:
-        def own(procedure: ir.Procedure) -> Iterable[str]:
-            targets = (each.target for block in procedure.blocks.values() for each in block.statements)
-            # Even a call that stores nothing takes time, in which the keyboard changes.
-            return [ir.MEMORY, *(target for target in targets if target and ir.is_global(target))]
-
-        return self.gathered(own)
+        return self.gathered(lambda procedure: procedure.analysed(_globals_set))
 
     def writes(self, statement: ir.Statement) -> set[str]:
         """The variables that a statement may change, MEMORY included."""
@@ -105,3 +100,9 @@ class CallGraph:
                         if isinstance(statement, ir.Call) and statement.callee in self.returning:
                             runs[statement.callee] += frequency
         return heat
+
+
+def _globals_set(procedure: ir.Procedure) -> list[str]:
+    targets = {each.target for block in procedure.blocks.values() for each in block.statements}
+    # Even a call that stores nothing takes time, in which the keyboard changes.
+    return [ir.MEMORY, *(target for target in targets if target and ir.is_global(target))]

@@ -78,6 +78,15 @@ class Flow:
     def _innermost_loop(self) -> dict[int, set[int]]:
         return {label: body for body in sorted(self.loops.values(), key=len, reverse=True) for label in body}
 
+    @cached_property
+    def loops_first(self) -> list[int]:
+        """An order like `order`, in which all of a loop comes before what follows it."""
+
+        def exits_first(label: int) -> list[int]:
+            return sorted(self.successors[label], key=self._innermost_loop.get(label, set()).__contains__)
+
+        return postorder([ir.ENTRY], exits_first, set())[::-1] if self.loops else self.order
+
     def chance(self, label: int) -> float:
         """A guess at how likely a block's branch is to be taken."""
         branch = self.blocks[label].exit

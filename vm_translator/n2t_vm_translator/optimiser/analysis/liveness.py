@@ -1,6 +1,7 @@
 """Which of a procedure's variables may yet be read."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
@@ -9,7 +10,12 @@ Step = tuple[str | None, Iterable[str]]  # what a statement writes, and what it 
 
 
 def reads(item: ir.Statement | ir.Exit) -> tuple[str, ...]:
-    return sum(map(ir.locals_in, item.operands), ())
+    return _locals_in(item.operands)
+
+
+@cache
+def _locals_in(operands: tuple[ir.Expression, ...]) -> tuple[str, ...]:
+    return sum(map(ir.locals_in, operands), ())
 
 
 def liveness_of(procedure: ir.Procedure) -> "Liveness":

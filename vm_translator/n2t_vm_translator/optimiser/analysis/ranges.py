@@ -31,8 +31,9 @@ class Ranges:
         self.edges: dict[tuple[int, int], Known] = {}  # likewise
         self._facts = facts
         self._graph = graph
-        self._live = liveness_of(procedure).entering
-        self._parameters = facts.parameters.get(procedure.name, {})
+        self._dying = procedure.analysed(_dying)
+        arguments, live = facts.parameters.get(procedure.name, {}), liveness_of(procedure).entering[ir.ENTRY]
+        self._parameters = {name: found for name, found in arguments.items() if name in live}
         self._solve()
 
     def of(self, expression: ir.Expression, known: Known) -> Range:
@@ -51,9 +52,11 @@ class Ranges:
     def _solve(self) -> None:
         flow = self.flow
         landmarks = {head: self._landmarks(body) for head, body in flow.loops.items()}
+        order = flow.loops_first  # or what follows a loop would be gone through at each trip round it
+        position = {label: index for index, label in enumerate(order)}
         waiting, queued = [0], {ir.ENTRY}
         while waiting:
-            label = flow.order[heappop(waiting)]
+            label = order[heappop(waiting)]
             queued.remove(label)
             known, before = self._arriving(label), self.entering.get(label)
             if known is not None and before is not None and label in landmarks:
@@ -62,7 +65,7 @@ class Ranges:
                 for successor in self._run(label, known):
                     if successor not in queued:
                         queued.add(successor)
-                        heappush(waiting, flow.position[successor])
+                        heappush(waiting, position[successor])
         for label in flow.order if landmarks else ():  # widening overshot: take some of it back
             if (known := self._arriving(label)) is not None and known != self.entering.get(label):
                 self._run(label, known)
@@ -90,22 +93,22 @@ class Ranges:
         statements, exit = self.flow.blocks[label]
         for statement in statements:
             self.step(statement, known)
-        for successor in ir.successors(exit):
-            live = self._live[successor]
+        successors = self.flow.successors[label]
+        for successor in successors:
             after = dict(known)
             if (
                 not isinstance(exit, ir.Branch)
                 or exit.yes == exit.no
                 or assume(exit.condition, successor == exit.yes, after, self._facts.statics)
             ):
-                self.edges[label, successor] = {
-                    name: found
-                    for name, found in after.items()
-                    if (name in live or name[0] == "@") and found != ANY
-                }
+                for name in self._dying[label, successor]:
+                    after.pop(name, None)
+                if ANY in after.values():
+                    after = {name: found for name, found in after.items() if found != ANY}
+                self.edges[label, successor] = after
             else:
                 self.edges.pop((label, successor), None)
-        return ir.successors(exit)
+        return successors
 
     def _landmarks(self, loop: set[int]) -> dict[str, list[int]]:
         """For each variable that a loop sets, the values at which its growing range pauses."""
@@ -124,6 +127,17 @@ class Ranges:
             for target in targets
             if target
         }
+
+
+def _dying(procedure: ir.Procedure) -> dict[tuple[int, int], list[str]]:
+    """For each edge, the variables of its first block that are never read after it."""
+    flow, live = flow_of(procedure), liveness_of(procedure).entering
+    dying = {}
+    for label in flow.order:
+        used = live[label].union(each.target for each in flow.blocks[label].statements if each.target)
+        for successor in flow.successors[label]:
+            dying[label, successor] = [name for name in used - live[successor] if not ir.is_global(name)]
+    return dying
 
 
 def _widened(before: Known, now: Known, landmarks: dict[str, list[int]]) -> Known:

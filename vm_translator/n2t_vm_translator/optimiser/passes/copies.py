@@ -15,11 +15,10 @@ def reuse_values(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:
     blocks: ir.Blocks = {}
     leaving: dict[int, Values] = {}
     for label in flow.order:
-        first, *others = [leaving[source] for source in flow.predecessors[label] if source in leaving] or [{}]
-        values = {
-            name: value for name, value in first.items() if all(each.get(name) == value for each in others)
-        }
-        if loop := flow.loops.get(label):
+        values, *others = [leaving[each] for each in flow.predecessors[label] if each in leaving] or [{}]
+        for other in others:
+            values = {name: value for name, value in values.items() if other.get(name) == value}
+        if values and (loop := flow.loops.get(label)):
             in_loop = (statement for member in loop for statement in procedure.blocks[member].statements)
             written = {ir.MEMORY}.union(*map(graph.writes, in_loop))  # a key may be pressed on any pass
             values = {} if ir.ENTRY in loop else _surviving(values, written)
