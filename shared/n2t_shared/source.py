@@ -6,6 +6,8 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+import webencodings
+
 from n2t_shared.light_typing import NamedTuple
 
 LARGEST_FILE = 16 << 20  # bytes
@@ -76,8 +78,4 @@ def read_source(path: str) -> Source:
         raise OSError(
             errno.EFBIG, f"the file is larger than {LARGEST_FILE >> 20} MB, which is the limit", path
         )
-    if data.isascii():  # as most files are, and then the library need not be loaded
-        return Source(path, data.decode())
-    import webencodings
-
     return Source(path, webencodings.decode(data, "utf-8")[0])

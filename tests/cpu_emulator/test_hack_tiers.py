@@ -11,7 +11,19 @@ from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.codegen import native
 from n2t_shared.diagnostics import InputError
 from n2t_shared.rom import Rom
-from support.emulators import INLINED, INTERPRETED, TRACED, emulator, every_tier, get, inline, put, ram
+from support.emulators import (
+    INLINED,
+    INTERPRETED,
+    STEPPED,
+    TRACED,
+    emulator,
+    every_tier,
+    get,
+    inline,
+    never_compile_steps,
+    put,
+    ram,
+)
 from support.interpreters import Fault, HackInterpreter
 from support.tools import OFFICIAL, needs_course
 
@@ -114,6 +126,12 @@ def test_random_programs(seed, tuning):
             model.pc = 0
         faulted = advance_both(machine, model, rng.choice([1, 7, 100, 999, 3001]))
         set_both(machine, model, rng.choice([18, 19, 24576]), rng.randrange(65536))
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_random_programs_with_no_step_compiled(seed, monkeypatch):
+    never_compile_steps(monkeypatch)
+    test_random_programs(seed, STEPPED)
 
 
 @every_tier

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from n2t_cpu_emulator.vm.emulator import VMEmulator
-from support.emulators import INLINED, emulator, every_tier, ram
+from support.emulators import INLINED, STEPPED, emulator, every_tier, never_compile_steps, ram
 from support.interpreters import BINARY, VMInterpreter, signed
 from support.tools import ROOT, run, write_files
 
@@ -101,6 +101,12 @@ def test_random_programs(seed, tuning, tmp_path):
     rng = random.Random(seed)
     write_files(tmp_path, {"Sys.vm": random_program(rng)})
     check(tmp_path, tuning, [rng.choice([1, 5, 333, 2001]) for _ in range(10)])
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_random_programs_with_no_step_compiled(seed, tmp_path, monkeypatch):
+    never_compile_steps(monkeypatch)
+    test_random_programs(seed, STEPPED, tmp_path)
 
 
 @pytest.mark.parametrize(

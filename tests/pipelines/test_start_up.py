@@ -10,7 +10,7 @@ from support.tools import environment, run, write_files
 
 HEAVY = {
     *("dataclasses", "gettext", "inspect", "json", "pathlib", "shutil", "subprocess", "tempfile", "typing"),
-    *("pebble", "prompt_toolkit", "pygame", "rich", "wasmtime", "webencodings"),
+    *("pebble", "prompt_toolkit", "pygame", "rich", "wasmtime"),
 }
 FILES = {
     "Not.hdl": "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }",

@@ -4,20 +4,27 @@ from contextlib import suppress
 
 import pytest
 
+from n2t_cpu_emulator.engine import steps
 from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_shared.diagnostics import Report
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.simulator import Context, Word
 
+STEPPED = Tuning(first_cycles=10**18)
 INTERPRETED = Tuning(first_cycles=0, python_seconds=0, hot=10**9)
 TRACED, INLINED = (INTERPRETED._replace(hot=3, at_once=True) for _ in range(2))
 TIERS = [
-    pytest.param(Tuning(first_cycles=10**18), id="steps"),
+    pytest.param(STEPPED, id="steps"),
     pytest.param(Tuning(first_cycles=0, python_seconds=float("inf"), hot=48), id="python"),
     pytest.param(INTERPRETED, id="interpreted"),
     pytest.param(TRACED, id="traced"),
 ]
 every_tier = pytest.mark.parametrize("tuning", [*TIERS, pytest.param(INLINED, id="inlined")])
+
+
+def never_compile_steps(monkeypatch):
+    monkeypatch.setattr(steps, "_compiled", {})
+    monkeypatch.setattr(steps, "FOLDED_USES", float("inf"))
 
 
 def emulator(kind, tuning=None):
@@ -35,11 +42,11 @@ def emulator(kind, tuning=None):
     return machine
 
 
-def inline(engine, steps=3000):
+def inline(engine, cycles=3000):
     """What a long run does by itself, with the next steps as its sample."""
     here = engine.snapshot()
     with suppress(Trap):
-        engine.native_tier.sample.add_stretch(engine, engine.time + steps)
+        engine.native_tier.sample.add_stretch(engine, engine.time + cycles)
     engine.restore(here)
     engine.native_tier.inline()
 

@@ -108,7 +108,7 @@ class Engine(Machine):
         watching, self.memory[KEY_WATCH] = self.memory[KEY_WATCH], WORD_MASK
         while self.time < end:
             try:
-                self.step()
+                self.step_until(end, start.pc)
             except Trap as trap:
                 if watching or trap.reason != KEY_READ:
                     raise

@@ -95,7 +95,8 @@ class Machine:
         self.pc = outcome
         self.time -= fuel
 
-    def step_until(self, time: int) -> None:
+    def step_until(self, time: int, stop: int = -1) -> None:
+        """Or until a step comes to the pc `stop`."""
         steps, memory, pc, fuel = self.steps, self.memory, self.pc, time - self.time
         while fuel > 0:
             function, operand = steps[pc]
@@ -104,6 +105,8 @@ class Machine:
                 self.pc, self.time = pc, time - fuel
                 raise Trap(outcome // REASON)
             pc = outcome
+            if pc == stop:
+                break
         self.pc, self.time = pc, time - fuel
 
     def run(self, cycles: int) -> None:

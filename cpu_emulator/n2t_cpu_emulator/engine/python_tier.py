@@ -7,8 +7,8 @@ from n2t_cpu_emulator.engine.frames import frame_in
 from n2t_cpu_emulator.engine.machine import Machine, Trap
 from n2t_cpu_emulator.engine.profile import Profile
 from n2t_cpu_emulator.engine.tracer import Growth, Tracer
-from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
-from n2t_shared.codegen.python_printer import Compiled, compile_python
+from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON, Compiled
+from n2t_shared.codegen.python_printer import compile_python
 
 STEPS_SLICE, TRACES_SLICE = 5_000, 50_000  # cycles between looks at the clock
 HEAT = 16  # of an arrival: steps are far slower here than in machine code

@@ -1,19 +1,23 @@
 """Single instructions as routines, and as Python functions."""
 
+from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
+from functools import partial
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, DeadEnd, Ladder, Path
-from n2t_cpu_emulator.engine.prune import prune
 from n2t_shared.codegen.arithmetic import plus
-from n2t_shared.codegen.ir import Goto, Routine, Value
-from n2t_shared.codegen.python_printer import Compiled, compile_python
+from n2t_shared.codegen.ir import REASON, Bail, Compiled, Goto, Routine, Value
 from n2t_shared.light_typing import Any
 
 PC, OPERAND = (1, 0), (2, 0)  # a step's parameters
 
-_compiled: dict[Hashable, Compiled] = {}  # by shape, for all the scripts of a batch
+FOLDED_USES = 16  # of a shape, which take about as long as compiling it
+
+# By shape, for all the scripts of a batch.
+_compiled: dict[Hashable, Compiled] = {}
+_uses: Counter[Hashable] = Counter()
 
 
 class _StepPath(Path):
@@ -27,6 +31,20 @@ class _StepPath(Path):
         return address
 
 
+class _FoldedPath(_StepPath):
+    """Here every value is a constant, so to lower an instruction is to do it."""
+
+    def __init__(self, memory: memoryview) -> None:
+        super().__init__()
+        self.memory = memory
+
+    def load(self, address: Value) -> Value:
+        return 0, self.memory[address[1]]
+
+    def store(self, address: Value, value: Value) -> None:
+        self.memory[address[1]] = value[1]
+
+
 class Steps(dict[int, tuple[Compiled, int]]):
     """By pc, a function of (memory, fuel, pc, operand), and the operand."""
 
@@ -36,15 +54,37 @@ class Steps(dict[int, tuple[Compiled, int]]):
     def __missing__(self, pc: int) -> tuple[Compiled, int]:
         shape, operand = self.program.decode(pc)
         if shape not in _compiled:
+            _uses[shape] += 1
+            if _uses[shape] <= FOLDED_USES:
+                return partial(self._folded, shape), operand
+            from n2t_shared.codegen.python_printer import compile_python
+
             _compiled[shape] = compile_python(lowered_step(self.program, shape))
         step = self[pc] = _compiled[shape], operand
         return step
 
+    def _folded(
+        self, shape: Hashable, memory: memoryview, fuel: int, pc: int, operand: int
+    ) -> tuple[int, int]:
+        path = _FoldedPath(memory)
+        _lower(self.program, shape, path, (0, pc), (0, operand))
+        [way_out] = path.code
+        if isinstance(way_out, Bail):
+            return pc + way_out.reason * REASON, fuel
+        assert isinstance(way_out, Goto)
+        return way_out.target[1], fuel - way_out.cost
+
 
 def lowered_step(program: InstructionSet[Any], shape: Hashable) -> Routine:
+    from n2t_cpu_emulator.engine.prune import prune
+
     path = _StepPath()
-    path.pc, operand = (path.new_node(), 0), (path.new_node(), 0)
-    with suppress(DeadEnd):
-        condition, target, cost = program.lower(path, shape, PC, operand)
-        path.leave(Goto(path.select(condition, target, plus(PC, 1)), cost))
+    _lower(program, shape, path, (path.new_node(), 0), (path.new_node(), 0))
     return prune(Routine(0, [], path.code, reserve=0, parameter_count=2))
+
+
+def _lower(program: InstructionSet[Any], shape: Hashable, path: Path, pc: Value, operand: Value) -> None:
+    path.pc = pc
+    with suppress(DeadEnd):
+        condition, target, cost = program.lower(path, shape, pc, operand)
+        path.leave(Goto(path.select(condition, target, plus(pc, 1)), cost))

@@ -9,8 +9,8 @@ from n2t_hardware_simulator.engine.layout import Layout, Probe
 from n2t_hardware_simulator.engine.lowering import CLOCK_CALLED, EVALUATE
 from n2t_hardware_simulator.engine.pieces import renumbered
 from n2t_hardware_simulator.engine.routines import leave_if_out_of_range, routines, subroutines
-from n2t_shared.codegen.ir import REASON, Routine
-from n2t_shared.codegen.python_printer import Compiled, compile_python
+from n2t_shared.codegen.ir import REASON, Compiled, Routine
+from n2t_shared.codegen.python_printer import compile_python
 from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -43,6 +43,7 @@ MEANINGS: dict[str, Callable[[int, int], int]] = {
 # A routine returns the pc to go on at, plus REASON times a Bail's reason, and the fuel left.
 REASON = 1 << 16
 OUT_OF_FUEL = 1
+Compiled = Callable[..., tuple[int, int]]  # a routine as a Python function
 
 
 class Let(NamedTuple):

@@ -1,12 +1,11 @@
 """Prints a routine as a Python function `routine(m, fuel, *arguments) -> (outcome, fuel)`."""
 
-from collections.abc import Callable
-
 from n2t_shared.codegen.ir import (
     OPPOSITES,
     OUT_OF_FUEL,
     REASON,
     Bail,
+    Compiled,
     Goto,
     If,
     Let,
@@ -19,8 +18,6 @@ from n2t_shared.codegen.ir import (
 )
 from n2t_shared.hack import SIGN_BIT
 from n2t_shared.light_typing import Any, assert_never
-
-Compiled = Callable[..., tuple[int, int]]
 
 _OPS = {
     "add": "{} + {} & 65535",
