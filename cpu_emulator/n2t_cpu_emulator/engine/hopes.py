@@ -96,11 +96,7 @@ class HopefulPath(Path):
 
     def checked(self, pointer: Value, ladder: Ladder, fault: int) -> Value:
         if not pointer[0]:
-            return (
-                pointer
-                if ladder[-1][0] <= pointer[1] <= ladder[-1][1]
-                else super().checked(pointer, ladder, fault)
-            )
+            return super().checked(pointer, ladder, fault)
         pc = self.pc[1]
         node, offset = address = pointer if abs(pointer[1]) <= LEAST_OFFSET else self.node_of(pointer)
         guard = self.guards.get(node)

@@ -57,6 +57,8 @@ class Path(Builder):
     def checked(self, pointer: Value, ladder: Ladder, fault: int) -> Value:
         """The address that a word points at; a trap if that is not legal."""
         low, high = ladder[-1]
+        if not pointer[0] and low <= pointer[1] <= high:
+            return pointer
         address = self.node_of(pointer)
         self.trap_if(self.is_outside(address, low, high), fault)
         if address[0]:

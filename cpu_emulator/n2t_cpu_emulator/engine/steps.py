@@ -1,8 +1,7 @@
-"""Single instructions as routines, and as Python functions."""
+"""Does single instructions: by constant folding at first, then by a Python function for each shape."""
 
 from collections import Counter
 from collections.abc import Hashable
-from contextlib import suppress
 from functools import partial
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
@@ -13,7 +12,7 @@ from n2t_shared.light_typing import Any
 
 PC, OPERAND = (1, 0), (2, 0)  # a step's parameters
 
-FOLDED_USES = 16  # of a shape, which take about as long as compiling it
+FOLDED_USES = 32  # of a shape, which take about as long as compiling it
 
 # By shape, for all the scripts of a batch.
 _compiled: dict[Hashable, Compiled] = {}
@@ -31,12 +30,10 @@ class _StepPath(Path):
         return address
 
 
-class _FoldedPath(_StepPath):
+class _FoldedPath(Path):
     """Here every value is a constant, so to lower an instruction is to do it."""
 
-    def __init__(self, memory: memoryview) -> None:
-        super().__init__()
-        self.memory = memory
+    memory: memoryview
 
     def load(self, address: Value) -> Value:
         return 0, self.memory[address[1]]
@@ -50,29 +47,33 @@ class Steps(dict[int, tuple[Compiled, int]]):
 
     def __init__(self, program: InstructionSet[Any]) -> None:
         self.program = program
+        self.path = _FoldedPath()
 
     def __missing__(self, pc: int) -> tuple[Compiled, int]:
         shape, operand = self.program.decode(pc)
-        if shape not in _compiled:
-            _uses[shape] += 1
-            if _uses[shape] <= FOLDED_USES:
-                return partial(self._folded, shape), operand
-            from n2t_shared.codegen.python_printer import compile_python
-
-            _compiled[shape] = compile_python(lowered_step(self.program, shape))
-        step = self[pc] = _compiled[shape], operand
+        step = self[pc] = _compiled.get(shape) or partial(self._fold, shape), operand
         return step
 
-    def _folded(
-        self, shape: Hashable, memory: memoryview, fuel: int, pc: int, operand: int
-    ) -> tuple[int, int]:
-        path = _FoldedPath(memory)
-        _lower(self.program, shape, path, (0, pc), (0, operand))
-        [way_out] = path.code
+    def _fold(self, shape: Hashable, memory: memoryview, fuel: int, pc: int, operand: int) -> tuple[int, int]:
+        _uses[shape] += 1
+        if _uses[shape] > FOLDED_USES:
+            self[pc] = _compile(self.program, shape), operand
+        self.path.memory = memory
+        _lower(self.program, shape, self.path, (0, pc), (0, operand))
+        del self.path.memory  # or it would keep machine code alive until the next search for cycles
+        way_out = self.path.code.pop()
         if isinstance(way_out, Bail):
             return pc + way_out.reason * REASON, fuel
         assert isinstance(way_out, Goto)
         return way_out.target[1], fuel - way_out.cost
+
+
+def _compile(program: InstructionSet[Any], shape: Hashable) -> Compiled:
+    from n2t_shared.codegen.python_printer import compile_python
+
+    if shape not in _compiled:
+        _compiled[shape] = compile_python(lowered_step(program, shape))
+    return _compiled[shape]
 
 
 def lowered_step(program: InstructionSet[Any], shape: Hashable) -> Routine:
@@ -85,6 +86,8 @@ def lowered_step(program: InstructionSet[Any], shape: Hashable) -> Routine:
 
 def _lower(program: InstructionSet[Any], shape: Hashable, path: Path, pc: Value, operand: Value) -> None:
     path.pc = pc
-    with suppress(DeadEnd):
+    try:
         condition, target, cost = program.lower(path, shape, pc, operand)
-        path.leave(Goto(path.select(condition, target, plus(pc, 1)), cost))
+    except DeadEnd:
+        return
+    path.leave(Goto(path.select(condition, target, plus(pc, 1)), cost))
