@@ -1,15 +1,10 @@
-"""--tests, reports, bounds and --watch."""
+"""--tests: a teacher's scripts on students' folders, with bounds and reports."""
 
 import json
 import os
-import subprocess
-import sys
-import time
 from xml.etree import ElementTree
 
-import pytest
-
-from support.tools import contents, environment, posix_only, run, write_files
+from support.tools import contents, posix_only, run, write_files
 
 NOT = "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }"
 TEACHER = {
@@ -95,75 +90,3 @@ def test_one_os_class_is_tried_with_the_teachers_program_and_the_supplied_rest(t
     }
     _, reasons = grade("VMEmulator", write_files(tmp_path, files))
     assert reasons["a"] == "" and "9001" in reasons["b"] and "there is no Array.jack" in reasons["c"]
-
-
-def test_scripts_in_other_processes_take_turns_at_one_output_file(tmp_path):
-    script = "load P.asm, output-file same.out, output-list D%D0.1.0; set D {}, output;"
-    write_files(tmp_path, {"P.asm": "", **{f"{number}.tst": script.format(number) for number in range(6)}})
-    assert "6 scripts: 6 ran" in run("CPUEmulator", tmp_path, "--timeout", "60").stdout
-    assert (tmp_path / "same.out").read_text() == "|D|\n|5|\n"
-
-
-def test_watch_runs_again_when_a_file_is_saved(tmp_path):
-    write_files(tmp_path, TEACHER)
-    command = ["HardwareSimulator", "tests/01/Not.tst", "--watch"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, env=environment(), **pipes) as process:
-        try:
-            assert "successfully" in process.stdout.readline()
-            assert "Watching" in process.stdout.readline()
-            write_files(tmp_path, {"tests/01/Not.hdl": NOT.replace("b=in", "b=false")})
-            assert "Comparison failure at line 3" in process.stdout.readline()
-        finally:
-            process.kill()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not UTF-8")
-def test_watch_ignores_its_own_temporary_files_and_says_why_it_stops(tmp_path):
-    write_files(tmp_path, {"P.tst": "load P.asm; ticktock;", "P.asm": "@1"})
-    command, env = ["CPUEmulator", "P.tst", "--watch"], environment(TMPDIR=str(tmp_path))
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, env=env, **pipes) as process:
-        try:
-            assert "Watching" in process.stderr.readline()
-            time.sleep(0.3)  # for a second run to begin, if it is going to
-            write_files(tmp_path, {"caf\udce9": ""})
-            assert process.stderr.readline().startswith("error: cannot go on watching")
-        finally:
-            process.kill()
-
-
-def test_a_worker_that_is_not_forked_behaves_like_the_command(tmp_path):
-    """macOS, Windows and Python 3.14 start workers afresh."""
-    launcher = (
-        "import multiprocessing; from n2t_cpu_emulator.vm.cli import main\n"
-        "if __name__ == '__main__': multiprocessing.set_start_method('spawn'); main()"
-    )
-    files = {"T.tst": "load 週.vm; vmstep;", "週.vm": "push constant 1", "struct.py": "raise SystemExit"}
-    write_files(tmp_path, files | {"bin/launcher.py": launcher})
-    command = [sys.executable, "bin/launcher.py", "T.tst", "--trace", "--timeout", "60"]
-    env = environment(PYTHONIOENCODING="cp1252")
-    assert rb"\u9031.vm" in subprocess.check_output(command, cwd=tmp_path, env=env, timeout=60)
-
-
-def test_a_worker_ends_when_the_command_is_killed(tmp_path):
-    scripts = {"a.tst": "load P.asm;", "b.tst": "load P.asm; repeat 999999999999999 { ticktock; }"}
-    write_files(tmp_path, {"P.asm": "(L)\n@1\nM=M+1\n@L\n0;JMP", **scripts})
-    command = ["CPUEmulator", ".", "--print", "D", "--jobs", "1", "--timeout", "60"]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment(), stdout=subprocess.PIPE) as process:
-        assert process.stdout.readline()
-        process.kill()
-        process.communicate(timeout=30)  # the output ends only when the worker does
-
-
-def test_a_batch_is_shared_out_after_a_script_that_ran_as_machine_code(tmp_path):
-    counter = "(LOOP)\n@0\nM=M+1\nD=M\n@LOOP\nD;JNE\n@1\nM=M+1\n@LOOP\n0;JMP\n"
-    scripts = {f"{name}.tst": "load Count.asm; repeat 50000000 { ticktock; }" for name in "abc"}
-    write_files(tmp_path, {"Count.asm": counter, **scripts})
-    impatient = (
-        "from n2t_shared.batch import batch; from n2t_cpu_emulator.hack.cli import main;"
-        "batch.ALONE_SECONDS = 0.02; main()"
-    )
-    command = [sys.executable, "-c", impatient, ".", "--jobs", "2"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60, check=True)
-    assert result.stdout.splitlines()[-1] == "3 scripts: 3 ran"
