@@ -29,7 +29,8 @@ def environment(**changes):
         if not name.endswith(("DISPLAY", "COLUMNS", "LINES"))
     }
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    return {**inherited, "PATH": path, "PYTHONUTF8": "1", **changes}
+    # On macOS and Windows, only a remote login has no display.
+    return {**inherited, "PATH": path, "PYTHONUTF8": "1", "SSH_CONNECTION": "", **changes}
 
 
 def run(tool, *arguments, cwd=None, status=0, env=None, timeout=120):

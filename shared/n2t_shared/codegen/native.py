@@ -21,6 +21,7 @@ def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.wasm_tail_call = True
     config.parallel_compilation = False  # a module has few functions, and a large one takes 70 MB to compile
+    config.macos_use_mach_ports = False  # they do not mix with starting other processes
     if _address_space_is_limited():
         # By default wasmtime reserves 4 GB for each memory, which saves it from checking addresses.
         config.memory_reservation = config.memory_reservation_for_growth = config.memory_guard_size = 0
