@@ -59,7 +59,7 @@ def _registers(target: "ProgramTarget") -> list[Pane]:
 
 
 def _variables(target: "ProgramTarget", frame: int) -> Rows:
-    for name, value in target.scope(frame).variables().items():
+    for name, value in target.scope(frame).variables.items():
         try:
             if isinstance(value, str):
                 yield name, f"({value})"

@@ -1,6 +1,7 @@
 """The names of a program: Jack variables, VM segments and assembly symbols."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.debug.assembly import POINTERS, REGISTERS
@@ -63,6 +64,7 @@ class ProgramScope(MachineScope):
             name: Number(evaluate(term, target)) if fixed else term for name, term in self.segments.items()
         }
 
+    @cached_property
     def variables(self) -> dict[str, Value | str]:
         """The Jack variables in sight, innermost first. One that has no value here has the reason instead."""
         place = self.place
@@ -92,7 +94,7 @@ class ProgramScope(MachineScope):
     def find(self, name: str) -> Value:
         code = self.code
         first, *fields = name.split(".")
-        value = self.variables().get(first)
+        value = self.variables.get(first)
         if value is None and first in code.classes and fields and (statics := self._statics(first)):
             value, fields = statics.get(fields[0]), fields[1:]
         if isinstance(value, str):
@@ -123,7 +125,7 @@ class ProgramScope(MachineScope):
             raise SourceError(f"there is nothing called '{name}' here", hint=hint) from None
 
     def is_indexed(self, name: str) -> bool:
-        return name in ("ROM", "static") and name not in self.variables()
+        return name in ("ROM", "static") and name not in self.variables
 
     def indexed(self, name: str, index: Term) -> Value:
         if name != "static":
@@ -144,7 +146,7 @@ class ProgramScope(MachineScope):
 
     def names(self) -> Iterable[str]:
         statics = (f"{owner}.{name}" for owner in self.code.classes for name in self._statics(owner))
-        return [*self.variables(), *statics, *self.code.variables, *super().names()]
+        return [*self.variables, *statics, *self.code.variables, *super().names()]
 
     def lifetime(self, address: int) -> Callable[[], bool] | None:
         target, place, frame = self.target, self.place, self.bases["local"]

@@ -13,8 +13,11 @@ from n2t_shared.source import Source, Span
 _GAP = r"""\s+ | /[/\ \t][^\n]* | /\*.*?\*/"""
 _WORD = r""" "[^"\n]*"? | <> | <= | >= | [<>=] | (?: [^\s,;!{}<>="/]+ | /(?![/*]) )+ """
 _TOKEN = re.compile(f"{_GAP} | ({_WORD})", re.VERBOSE | re.DOTALL)
-# All up to the next mark. A long script repeats most of these, and each is split into words only once.
-_PHRASE = re.compile(rf"((?: {_GAP} | {_WORD} )*) ([,;!{{}}] | /\*.* | \Z)", re.VERBOSE | re.DOTALL)
+_PLAIN = r"""[^,;!{}"/]*+ (?![/"])"""  # most phrases have no comment and no string, and this is quicker
+# All up to the next mark. A long script repeats most phrases, and each is split into words only once.
+_PHRASE = re.compile(
+    rf"({_PLAIN} | (?: {_GAP} | {_WORD} )*) ([,;!{{}}] | /\*.* | \Z)", re.VERBOSE | re.DOTALL
+)
 TERMINATORS = (",", ";", "!")
 COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 
@@ -161,9 +164,8 @@ def _command(texts: tuple[str, ...], terminator: str, span: Span) -> Command:
     """command: word+ (',' | ';' | '!')"""
     if texts[0] in ("repeat", "while"):
         raise SourceError(f"'{texts[0]}' needs its commands between '{{' and '}}'", span)
-    name = (
-        _words(span)[0].text if '"' in "".join(texts) else texts[0]
-    )  # that also finds a string that is open
+    has_string = '"' in "".join(texts)  # then `_words` checks that it is closed
+    name = _words(span)[0].text if has_string else texts[0]
     if terminator not in TERMINATORS:
         raise missing_terminator(span)
     return Command(name, texts, terminator, span)
