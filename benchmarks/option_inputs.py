@@ -9,6 +9,7 @@ from typing import NamedTuple
 from timing import output_of, tool
 
 PROJECTS = Path(__file__).parents[1] / "projects"
+LARGEST = 32767
 
 
 class Size(NamedTuple):
@@ -25,20 +26,39 @@ class Size(NamedTuple):
 
 
 def small(course: Path) -> Size:
-    seven = course / "11/Seven"
-    return Size(course / "06/max/Max.asm", seven, seven, "01", "01/Xor", "01/Xor", "f,no", 10, 1000, 1)
+    return Size(
+        assembly=course / "06/max/Max.asm",
+        jack=course / "11/Pong",
+        game=course / "11/Seven",
+        chips="01",
+        chip="01/Xor",
+        top="01/Xor",
+        varied="f,no",
+        rows=10,
+        cycles=1000,
+        repeats=1,
+    )
 
 
 def large(course: Path, jack: Path | None) -> Size:
-    pong, tetris = course / "06/pong/Pong.asm", PROJECTS / "09/Tetris"
     return Size(
-        pong, jack or tetris, tetris, "0[1235]", "05/CPU", "05/Computer", "x", 100_000, 20_000_000, 100
+        assembly=course / "06/pong/Pong.asm",
+        jack=jack or PROJECTS / "09/Tetris",
+        game=PROJECTS / "09/Tetris",
+        chips="0[1235]",
+        chip="05/CPU",
+        top="05/Computer",
+        varied="x",
+        rows=100_000,
+        cycles=20_000_000,
+        repeats=100,
     )
 
 
 def fill(folder: Path, size: Size) -> None:
     _programs(folder, size)
     _chips(folder, size)
+    _class(folder, size.repeats)
     _scripts(folder, size.rows)
     _sessions(folder, size.repeats)
 
@@ -57,8 +77,12 @@ def _chips(folder: Path, size: Size) -> None:
         _copy(project.glob("*.hdl"), folder / "parts" / project.name)
     for project in PROJECTS.glob(size.chips):
         _copy(set(project.iterdir()) - set(project.glob("*keyboard*")), folder / "chips" / project.name)
-    for number in range(size.repeats):
-        _copy(PROJECTS.glob("01/*.hdl"), folder / f"class/{number}")
+
+
+def _class(folder: Path, students: int) -> None:
+    _copy(PROJECTS.glob("04/Mult.[tc]*"), folder / "Tests")
+    for number in range(students):
+        _copy([*PROJECTS.glob("01/*.hdl"), PROJECTS / "04/Mult.asm"], folder / f"class/{number}")
 
 
 def _scripts(folder: Path, rows: int) -> None:
@@ -71,10 +95,9 @@ def _scripts(folder: Path, rows: int) -> None:
         ("Hack", "Next.hack", "RAM[5]", "set PC 0, set RAM[5] {}, ticktock, ticktock,"),
         ("VM", "Next.vm, set sp 256", "RAM[5]", "set RAM[5] {}, repeat 5 {{ vmstep; }}"),
     ):
-        numbers = [number % 32767 for number in range(rows)]
         files = f"load {load}, output-file {name}.out, compare-to {name}.cmp, output-list {result}%D1.6.1;"
-        _write(folder / f"{name}.tst", files, (f"{row.format(number)} output;" for number in numbers))
-        _write(folder / f"{name}.cmp", f"|{result:^8}|", (f"| {number + 1:6} |" for number in numbers))
+        _write(folder / f"{name}.tst", files, (f"{row.format(n % LARGEST)} output;" for n in range(rows)))
+        _write(folder / f"{name}.cmp", f"|{result:^8}|", (f"| {n % LARGEST + 1:6} |" for n in range(rows)))
 
 
 def _sessions(folder: Path, repeats: int) -> None:

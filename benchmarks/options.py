@@ -46,10 +46,13 @@ HardwareSimulator parts/02/ALU.hdl --table --vary {varied}
 HardwareSimulator parts/{top}.hdl --parts parts --stats
 HardwareSimulator parts/{top}.hdl --parts parts --verilog Out.v
 HardwareSimulator parts/{chip}.hdl --schematic Out.svg
-HardwareSimulator parts/05/Computer.hdl --rom Game/Game.hack --headless --cycles {cycles}
-HardwareSimulator parts/05/Computer.hdl --rom Game/Game.hack --headless --cycles {cycles} --parts parts
-HardwareSimulator parts/05/Computer.hdl --rom Game/Game.hack --headless --cycles {rows} --vcd Out.vcd
+HardwareSimulator parts/05/Computer.hdl --rom Code.hack --headless --cycles {cycles}
+HardwareSimulator parts/05/Computer.hdl --rom Code.hack --headless --cycles {cycles} --parts parts
+HardwareSimulator parts/05/Computer.hdl --rom Code.hack --headless --cycles {rows} --vcd Out.vcd
 CPUEmulator Hack.tst
+CPUEmulator --tests Tests class/* --junit Out.xml
+CPUEmulator Code.hack --headless --set RAM[1]=5 --print RAM[0..{repeats}]
+CPUEmulator Code.hack --headless --profile
 CPUEmulator Game/Game.hack --headless --cycles {cycles} --keys enter,left,space --screenshot Out.png
 CPUEmulator Game/Game.hack --headless --cycles {rows} --trace
 CPUEmulator Game/Game.hack --headless --cycles {cycles} --profile
@@ -58,7 +61,7 @@ CPUEmulator Game/Game.asm --cycles {rows} --against Game
 VMEmulator VM.tst
 VMEmulator Jack --headless --cycles {cycles} --keys enter,left,space --screenshot Out.png
 VMEmulator Jack --headless --cycles {rows} --trace
-VMEmulator Jack --headless --cycles {cycles} --profile
+VMEmulator Jack --headless --cycles {cycles} --profile --builtin Math
 VMEmulator Jack --cycles {cycles} --debug < moves.txt
 JackShell < entries.txt
 JackShell Game
@@ -99,11 +102,9 @@ def _timings(folder: Path, size: Size, java: Path | None) -> dict[str, Timing]:
             name, *words = (each for word in command.split() for each in sorted(glob(word)) or [word])
             timings[f"`{line}`"] = _timing(tool(name, *words), typed or os.devnull)
             if java and line in ALSO_IN_JAVA:
-                timings[f"The official {name}"] = _timing(
-                    ["sh", str(java / f"{name}.sh"), *words], os.devnull
-                )
+                timings[f"The official {name}"] = _timing(["sh", str(java / f"{name}.sh"), *words])
     return timings
 
 
-def _timing(command: list[str], typed: str) -> Timing:
+def _timing(command: list[str], typed: str = os.devnull) -> Timing:
     return time_commands(command, least_runs=1, seconds=SECONDS_EACH, typed=typed)
