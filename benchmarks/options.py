@@ -11,7 +11,7 @@ from timing import Timing, print_table, time_commands, tool
 
 SECONDS_EACH = 0.5
 
-# The files are those of option_inputs.py, and the words in braces are its sizes.
+# The files are made by option_inputs.py or by an earlier line. The words in braces are fields of its Size.
 COMMANDS = """\
 Assembler Code.asm
 Assembler Code.asm -g
