@@ -1,3 +1,4 @@
+import gc
 import shutil
 import subprocess
 
@@ -8,6 +9,10 @@ pytest.register_assert_rewrite("support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    gc.collect()  # wasmtime complains of a store that is freed after its own modules
 
 
 @pytest.fixture

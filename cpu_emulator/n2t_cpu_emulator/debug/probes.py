@@ -51,12 +51,14 @@ class Probed(Watched):
         self.probes = tuple(Probe(stop, slot, cells) for slot, stop in enumerate(stops, FIRST_SLOT))
         super().__init__(program, self.probes)
         self.cell_count = FIRST_SLOT + len(stops)
-        self.folded: dict[int, tuple[Probe, ...]] = {}
+        self.places = [pcs for stop in stops if not isinstance(stop, Write) for pcs in _places(stop.term)]
+        self.folded: dict[tuple[bool, ...], tuple[Probe, ...]] = {}
 
     def conditions_at(self, pc: int) -> tuple[Condition, ...]:
-        if pc not in self.folded:
-            self.folded[pc] = tuple(probe.at(pc) for probe in self.probes)
-        return self.folded[pc]
+        is_at = tuple([pc in pcs for pcs in self.places])
+        if is_at not in self.folded:
+            self.folded[is_at] = tuple(probe.at(pc) for probe in self.probes)
+        return self.folded[is_at]
 
     def lower(self, path: Path, shape: WatchedShape, pc: Value, operand: Value) -> Flow:
         noting = _NotingPath(path)
@@ -74,6 +76,12 @@ def _load_safely(path: Path, address: Value) -> Value:
     if safe[0]:
         path.ranges.setdefault(safe[0], (0, KBD))
     return path.load(safe)
+
+
+def _places(term: Term) -> list[frozenset[int]]:
+    if isinstance(term, Operation):
+        return _places(term.left) + _places(term.right)
+    return [term.pcs] if isinstance(term, At) else []
 
 
 def _at(term: Term, pc: int) -> Term:

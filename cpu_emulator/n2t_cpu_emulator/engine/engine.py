@@ -3,7 +3,7 @@
 from time import perf_counter
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
-from n2t_cpu_emulator.engine.machine import Machine, Snapshot, Trap, Tuning
+from n2t_cpu_emulator.engine.machine import SHORTEST_RUN, Machine, Snapshot, Trap, Tuning
 from n2t_cpu_emulator.engine.path import KEY_READ, KEY_WATCH
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.light_typing import Any, NamedTuple
@@ -53,6 +53,8 @@ class Engine(Machine):
         # Probes go by the wall clock, but a verdict must not: such a request always ends in one.
         last_probe = end - LAST_PROBE if stop_when_idle and cycles > LAST_PROBE else end
         try:
+            if cycles < SHORTEST_RUN and not self.idling:  # a script may ask for one cycle at a time
+                self.step_until(end)
             while self.time < end:
                 if self.idling and (self.idling.status == "halted" or not stop_at_key_read):
                     return self._idle(self.idling, end, stop_when_idle)

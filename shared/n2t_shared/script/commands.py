@@ -7,7 +7,7 @@ from n2t_shared.diagnostics import InputError, SourceError
 from n2t_shared.files import require_file
 from n2t_shared.script.columns import Column, parse_column, row
 from n2t_shared.script.comparison import Comparison
-from n2t_shared.script.parser import Command, Script
+from n2t_shared.script.parser import Command, Script, Step
 from n2t_shared.script.values import assignment
 from n2t_shared.simulation.options import RunOptions, apply_settings
 from n2t_shared.simulation.simulator import Simulator, Word
@@ -31,7 +31,7 @@ class Commands:
         self.locate: Callable[[str], str] | None = None
         self.folder = os.path.dirname(script.source.path)
         self.loaded = False
-        self.actions: dict[tuple[str, ...], tuple[Action, Command]] = {}  # with the first to say each
+        self.actions: dict[tuple[str, ...], tuple[Action, Command]] = {}  # by wording, with the first command
         self.output_list: Command | None = None
         self.columns: list[Column] = []
         self.comparison: Comparison | None = None
@@ -41,27 +41,19 @@ class Commands:
 
     def _do(self, command: Command) -> None:
         if command.name == "output":
-            self._output(command.span)
+            self._output(command)
         elif command.name == "output-list":
             self._start_table(command)
         else:
-            self._act(command)
+            if (shared := self.actions.get(command.texts)) is None:
+                shared = self.actions[command.texts] = self._action(command), command
+            try:
+                shared[0]()
+            except InputError as error:
+                _move(error, shared[1], command)
+                raise
         if command.terminator == "!":
             raise Stop(STOPPED, f"the '!' at {command.span.place} stopped it")
-
-    def _act(self, command: Command) -> None:
-        """Commands of the same words share one action."""
-        if (shared := self.actions.get(command.texts)) is None:
-            shared = self.actions[command.texts] = self._action(command), command
-        action, first = shared
-        try:
-            action()
-        except InputError as error:
-            places = {old.span: new.span for old, new in zip(first.words, command.words, strict=True)}
-            error.diagnostics = [
-                each._replace(span=places.get(each.span, each.span)) for each in error.diagnostics
-            ]
-            raise
 
     def _action(self, command: Command) -> Action:
         words = command.words
@@ -76,8 +68,8 @@ class Commands:
             case "echo" | "clear-echo" | "breakpoint" | "clear-breakpoints":
                 return lambda: None  # these speak to someone who steps through the script
             case "set":
-                return assignment(self._loaded(command.span), *operands)
-        action = self._loaded(command.span).action(words)
+                return assignment(self._loaded(command), *operands)
+        action = self._loaded(command).action(words)
         if action is None:
             raise SourceError(f"the {self.simulator.name} cannot do this here", command.span)
         return action
@@ -85,9 +77,9 @@ class Commands:
     def _path(self, operands: Sequence[Word]) -> str:
         return os.path.join(self.folder, operands[0].text) if operands else self.folder or os.curdir
 
-    def _loaded(self, span: Span) -> Simulator:
+    def _loaded(self, step: Step) -> Simulator:
         if not self.loaded:
-            raise SourceError("nothing is loaded yet", span, "put the 'load' command before this one")
+            raise SourceError("nothing is loaded yet", step.span, "put the 'load' command before this one")
         return self.simulator
 
     def _load(self, path: str, span: Span | None) -> None:
@@ -107,25 +99,34 @@ class Commands:
         self.comparison = Comparison(read_source(require_file(path, span)))
 
     def _bind_columns(self, output_list: Command) -> None:
-        variable = self._loaded(output_list.span).variable
+        variable = self._loaded(output_list).variable
         columns = map(parse_column, output_list.words[1:])
         self.columns = [Column(name, form, variable(name)) for name, form in columns]
         self.output_list = output_list
 
     def _start_table(self, output_list: Command) -> None:
         self._bind_columns(output_list)
-        self._print([column.header() for column in self.columns], output_list.span)
+        self._print([column.header() for column in self.columns], output_list)
 
-    def _output(self, span: Span) -> None:
+    def _output(self, command: Command) -> None:
         if not self.columns:
-            raise SourceError("there are no columns to output", span, "put an 'output-list' before this")
-        self._print([column.cell() for column in self.columns], span)
+            raise SourceError(
+                "there are no columns to output", command.span, "put an 'output-list' before this"
+            )
+        self._print([column.cell() for column in self.columns], command)
         if self.key_down:
             self.key_down = 0
             self.simulator.press(0)
 
-    def _print(self, cells: list[str], span: Span) -> None:
+    def _print(self, cells: list[str], command: Command) -> None:
+        line = row(cells)
         if self.lines is not None:
-            self.lines.append(row(cells))
+            self.lines.append(line)
         if self.comparison:
-            self.comparison.check(cells, self.columns, span)
+            self.comparison.check(line, cells, self.columns, command)
+
+
+def _move(error: InputError, first: Command, command: Command) -> None:
+    """An action's faults are placed in the first command that had its words."""
+    places = {old.span: new.span for old, new in zip(first.words, command.words, strict=True)}
+    error.diagnostics = [each._replace(span=places.get(each.span, each.span)) for each in error.diagnostics]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from n2t_shared.diagnostics import Diagnostic, InputError, counted
 from n2t_shared.script.columns import Column, row
+from n2t_shared.script.parser import Command
 from n2t_shared.source import Source, Span
 
 
@@ -22,15 +23,15 @@ class Comparison:
         self.rows = [(line, text) for line, text in lines if text]
         self.matched = 0
 
-    def check(self, cells: list[str], columns: Sequence[Column], command: Span) -> None:
-        actual = row(cells)
+    def check(self, actual: str, cells: list[str], columns: Sequence[Column], command: Command) -> None:
+        """`actual` is the row of these cells."""
         if self.matched == len(self.rows):
             line = self.rows[-1][0] + 1 if self.rows else 1
             claim = (
                 f"{self.source.path} ends after {counted(self.matched, 'row')}, but the script prints more"
             )
             hint = "the script and the compare file must be of one edition, and whole"
-            raise ComparisonFailure(line, Diagnostic(claim, command, hint, (f"next row  {actual}",)))
+            raise ComparisonFailure(line, Diagnostic(claim, command.span, hint, (f"next row  {actual}",)))
         line, expected = self.rows[self.matched]
         if expected == actual or _fits(expected, actual):
             self.matched += 1
@@ -40,7 +41,7 @@ class Comparison:
         if len(wanted) != len(cells) or row(wanted) != expected:
             claim = f"this row does not have the script's {counted(len(cells), 'column')}"
             hint = "each cell stands between | marks; the script and the compare file must be of one edition"
-            note = f"actual  {actual}  from {command.place}"
+            note = f"actual  {actual}  from {command.span.place}"
             raise ComparisonFailure(line, Diagnostic(claim, whole, hint, (note,)))
         wrong = [index for index, cell in enumerate(cells) if not _same_cell(wanted[index], cell)]
         if not wrong:
@@ -62,7 +63,7 @@ class Comparison:
             f"expected  {expected}",
             f"actual    {actual}",
             f"           {' '.join(marks)}".rstrip(),
-            f"printed by {command.place}",
+            f"printed by {command.span.place}",
         )
         claim = "; ".join(_difference(columns[index], wanted[index], cells[index]) for index in wrong)
         raise ComparisonFailure(

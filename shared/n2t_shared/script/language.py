@@ -46,11 +46,10 @@ def check(script: Script, tool: str, report: Report) -> None:
         report.error(f"{path} is a script for the {other}", hint=f"run: {other} {path}")
         return
     operands = COMMON | DIALECTS[tool]
-    may_have_null = "\0" in script.source.text
-    for command in script.commands():
-        wanted = operands.get(command.name)
-        if wanted is not None and len(wanted) == len(command.texts) - 1 and not may_have_null:
-            continue  # a long script's words are many, and costly to place
+    # A long script's words are costly to place, so that is left for commands that may be wrong.
+    plain = {(name, 1 + len(wanted)) for name, wanted in operands.items() if "\0" not in script.source.text}
+    doubtful = {texts for texts in script.wordings if (texts[0], len(texts)) not in plain}
+    for command in [command for command in script.commands() if command.texts in doubtful]:
         try:
             _check_command(command, operands, tool)
         except SourceError as error:

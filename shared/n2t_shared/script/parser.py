@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.light_typing import NamedTuple
@@ -14,23 +16,37 @@ _GAP = r"""\s+ | /[/\ \t][^\n]* | /\*.*?\*/"""
 _WORD = r""" "[^"\n]*"? | <> | <= | >= | [<>=] | (?: [^\s,;!{}<>="/]+ | /(?![/*]) )+ """
 _TOKEN = re.compile(f"{_GAP} | ({_WORD})", re.VERBOSE | re.DOTALL)
 _PLAIN = r"""[^,;!{}"/]*+ (?![/"])"""  # most phrases have no comment and no string, and this is quicker
-# All up to the next mark. A long script repeats most phrases, and each is split into words only once.
+# All up to the next mark, and that. A long script repeats most of these, and each is looked into only once.
 _PHRASE = re.compile(
-    rf"({_PLAIN} | (?: {_GAP} | {_WORD} )*) ([,;!{{}}] | /\*.* | \Z)", re.VERBOSE | re.DOTALL
+    rf"(?: {_PLAIN} | (?: {_GAP} | {_WORD} )* ) ([,;!{{}}] | /\*.* | \Z)", re.VERBOSE | re.DOTALL
 )
 TERMINATORS = (",", ";", "!")
+_LOOPS = ("repeat", "while")
 COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 
 
 class Command(NamedTuple):
+    """Its places are worked out when they are wanted, which for most commands is never."""
+
     name: str
     texts: tuple[str, ...]  # of all its words, with their quotes
     terminator: str
-    span: Span
+    source: Source
+    starts: tuple[int, ...]  # of its words, counted from `offset`
+    offset: int
+
+    @property
+    def span(self) -> Span:
+        _, texts, _, source, starts, offset = self
+        return Span(source, offset + starts[0], offset + starts[-1] + len(texts[-1]))
 
     @property
     def words(self) -> list[Word]:
-        return _words(self.span)
+        _, texts, _, source, starts, offset = self
+        return [
+            Word(_unquoted(text), Span(source, offset + start, offset + start + len(text)))
+            for text, start in zip(texts, starts, strict=True)
+        ]
 
 
 class Repeat(NamedTuple):
@@ -54,14 +70,22 @@ class Script:
     def __init__(self, source: Source, steps: list[Step]) -> None:
         self.source = source
         self.steps = steps
-        groups = ([step] if isinstance(step, Command) else step.body for step in steps)
-        self._commands = [command for group in groups for command in group]
-        self._by_name: dict[str, list[Command]] = {}
+        self._commands: list[Command] = []
+        for step in steps:
+            if isinstance(step, Command):
+                self._commands.append(step)
+            else:
+                self._commands += step.body
+        self._by_name: defaultdict[str, list[Command]] = defaultdict(list)
         for command in self._commands:
-            self._by_name.setdefault(command.name, []).append(command)
+            self._by_name[command.name].append(command)
 
     def commands(self, name: str | None = None) -> Sequence[Command]:
         return self._commands if name is None else self._by_name.get(name, ())
+
+    @cached_property
+    def wordings(self) -> set[tuple[str, ...]]:
+        return {command.texts for command in self._commands}
 
     def files(self, name: str) -> list[str]:
         """The paths that the commands of one name end with."""
@@ -71,7 +95,7 @@ class Script:
 
     def words(self) -> set[str]:
         sides = (word for step in self.steps if isinstance(step, While) for word in (step.left, step.right))
-        texts = set().union(*{command.texts for command in self._commands})
+        texts = set().union(*self.wordings)
         return {*(word.text for word in sides), *map(_unquoted, texts)}
 
 
@@ -84,64 +108,66 @@ class _Parser:
     def __init__(self, source: Source, report: Report) -> None:
         self.report = report
         self.source = source
-        self.phrases = self._phrases()
-
-    def _phrases(self) -> Iterator[tuple[tuple[str, ...], Span, str, int]]:
-        """The words before each mark and their place, then the mark and its offset. The end is a mark, ''."""
-        source = self.source
-        known: dict[str, tuple[tuple[str, ...], int, int]] = {}
-        for match in _PHRASE.finditer(source.text):
-            phrase, ending = match.groups()
-            texts, first, last = known.get(phrase) or known.setdefault(phrase, _split(phrase))
-            start, at = match.span(1)
-            if ending.startswith("/*"):
-                self.report.error("this comment is never closed", Span(source, at, at + 2), "end it with */")
-                ending = ""
-            yield texts, Span(source, start + first, start + last), ending, at
-            if not ending:
-                return
+        self.matches = _PHRASE.finditer(source.text)
+        self.phrases: dict[str, Command] = {}  # the first with each text, whatever its mark
 
     def steps(self, loop: Span | None) -> list[Step]:
         """steps: (command | loop)*"""
         steps: list[Step] = []
         nested = 0
-        for texts, span, ending, at in self.phrases:
+        for match in self.matches:
+            phrase = self._phrase(match)
+            ending = phrase.terminator
             if ending == "{" and loop:
                 if not nested:
-                    first = span._replace(end=span.start + len(texts[0])) if texts else self._mark(at)
+                    first = phrase.words[0].span if phrase.texts else self._mark(match)
                     self.report.error("a loop cannot be inside another", first)
                 nested += 1
                 continue
             try:
                 if ending == "{":
-                    steps.append(self._loop(texts, span if texts else self._mark(at), self._mark(at)))
-                elif texts:
-                    steps.append(_command(texts, ending, span))
+                    steps.append(self._loop(phrase, self._mark(match)))
+                elif phrase.texts:
+                    steps.append(phrase if phrase.name else _command(phrase))
                 elif ending in TERMINATORS:
                     claim = f"there is no command before this '{ending}'"
-                    raise SourceError(claim, self._mark(at), "remove it")
+                    raise SourceError(claim, self._mark(match), "remove it")
             except SourceError as error:
                 self.report.recover(error)
             if ending == "}" and nested:
                 nested -= 1
             elif ending == "}" and not loop:
-                self.report.error("this '}' closes no loop", self._mark(at))
+                self.report.error("this '}' closes no loop", self._mark(match))
             elif ending == "}":
                 return steps
         if loop:
             self.report.error("this loop is never closed", loop, "end it with '}'")
         return steps
 
-    def _mark(self, at: int) -> Span:
-        return Span(self.source, at, at + 1)
+    def _phrase(self, match: re.Match[str]) -> Command:
+        """The words before a mark. They have a name only if they are plainly a command."""
+        if first := self.phrases.get(match[0]):
+            name, texts, ending, source, starts, _ = first
+            return Command(name, texts, ending, source, starts, match.start())
+        ending, (at, _) = match[1], match.span(1)
+        if ending.startswith("/*"):
+            self.report.error("this comment is never closed", Span(self.source, at, at + 2), "end it with */")
+        words = [word for word in _TOKEN.finditer(match[0], 0, at - match.start()) if word[1]]
+        texts, starts = tuple([word[1] for word in words]), tuple([word.start() for word in words])
+        is_plain = texts and ending in TERMINATORS and texts[0] not in _LOOPS and '"' not in match[0]
+        phrase = Command(texts[0] if is_plain else "", texts, ending, self.source, starts, match.start())
+        return self.phrases.setdefault(match[0], phrase)
 
-    def _loop(self, texts: tuple[str, ...], span: Span, brace: Span) -> Repeat | While:
+    def _mark(self, match: re.Match[str]) -> Span:
+        return Span(self.source, *match.span(1))
+
+    def _loop(self, head: Command, brace: Span) -> Repeat | While:
         """loop: ('repeat' number? | 'while' word comparison word) '{' command+ '}'"""
-        errors = self.report.error_count
+        errors, span = self.report.error_count, head.span if head.texts else brace
         body = [step for step in self.steps(loop=brace) if isinstance(step, Command)]
         if not body and errors == self.report.error_count:
             raise SourceError("this loop has no commands", span)
-        match texts:
+        match head.texts:
             case ["repeat"]:
                 return Repeat(None, body, span)
             case ["repeat", times] if re.fullmatch("[0-9]{1,18}", times) and int(times):
@@ -149,44 +175,32 @@ class _Parser:
             case ["repeat", *_]:
                 raise SourceError("'repeat' takes one whole number, 1 or more", span)
             case ["while", _, op, _] if op in COMPARISONS:
-                _, left, _, right = _words(span)
+                _, left, _, right = _closed_words(head)
                 return While(left, op, right, body, span)
             case ["while", *_]:
                 hint = f"as in 'while out <> 75'; the comparisons are {' '.join(COMPARISONS)}"
                 raise SourceError("'while' takes one comparison", span, hint)
-        for text, before in zip(texts[1:], _words(span), strict=False):
-            if text in ("repeat", "while"):
+        for text, before in zip(head.texts[1:], _closed_words(head), strict=False):
+            if text in _LOOPS:
                 raise missing_terminator(before.span or span)
         raise SourceError("only 'repeat' or 'while' can come before '{'", span)
 
 
-def _command(texts: tuple[str, ...], terminator: str, span: Span) -> Command:
+def _command(phrase: Command) -> Command:
     """command: word+ (',' | ';' | '!')"""
-    if texts[0] in ("repeat", "while"):
-        raise SourceError(f"'{texts[0]}' needs its commands between '{{' and '}}'", span)
-    has_string = '"' in "".join(texts)  # then `_words` checks that it is closed
-    name = _words(span)[0].text if has_string else texts[0]
-    if terminator not in TERMINATORS:
-        raise missing_terminator(span)
-    return Command(name, texts, terminator, span)
+    if phrase.texts[0] in _LOOPS:
+        raise SourceError(f"'{phrase.texts[0]}' needs its commands between '{{' and '}}'", phrase.span)
+    name = _closed_words(phrase)[0].text
+    if phrase.terminator not in TERMINATORS:
+        raise missing_terminator(phrase.span)
+    return phrase._replace(name=name)
 
 
-def _split(phrase: str) -> tuple[tuple[str, ...], int, int]:
-    """Its words, where the first starts, and where the last ends."""
-    found = [match for match in _TOKEN.finditer(phrase) if match[1]]
-    return (tuple(match[1] for match in found), found[0].start(), found[-1].end()) if found else ((), 0, 0)
-
-
-def _words(span: Span) -> list[Word]:
-    source, start, end = span
-    found = _TOKEN.finditer(source.text, start, end)
-    return [_word(match[1], Span(source, *match.span())) for match in found if match[1]]
-
-
-def _word(text: str, span: Span) -> Word:
-    if text[0] == '"' and (len(text) == 1 or text[-1] != '"'):
-        raise SourceError("this string is not closed on its line", span, 'end it with "')
-    return Word(_unquoted(text), span)
+def _closed_words(phrase: Command) -> list[Word]:
+    for text, word in zip(phrase.texts, phrase.words, strict=True):
+        if text[0] == '"' and (len(text) == 1 or text[-1] != '"'):
+            raise SourceError("this string is not closed on its line", word.span, 'end it with "')
+    return phrase.words
 
 
 def _unquoted(text: str) -> str:

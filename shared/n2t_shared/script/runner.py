@@ -104,7 +104,7 @@ class Runner(Commands):
         """The cycles of one pass, if the simulator can run the loop on its own; else 0."""
         if any(len(command.texts) > 1 or command.terminator == "!" for command in loop.body):
             return 0
-        return self._loaded(loop.span).cycles_in([command.name for command in loop.body])
+        return self._loaded(loop).cycles_in([command.name for command in loop.body])
 
     def condition(self, loop: While) -> Callable[[], bool]:
         left, right = self._operand(loop.left, loop), self._operand(loop.right, loop)
@@ -195,7 +195,7 @@ class Runner(Commands):
         if (number := parse_number(word.text)) is not None:
             return lambda: number
         try:
-            return self._loaded(loop.span).variable(word).get
+            return self._loaded(loop).variable(word).get
         except InputError:
             other = loop.right if word is loop.left else loop.left
             if not self.loaded or parse_number(other.text) is not None:
@@ -206,7 +206,7 @@ class Runner(Commands):
 
     def _open_ended(self, loop: Repeat | While) -> Iterator[int]:
         """Count passes until the loop proves endless."""
-        simulator, cycles = self._loaded(loop.span), self.options.cycles
+        simulator, cycles = self._loaded(loop), self.options.cycles
         start, checkpoint, landmark = simulator.time, 1, None
         watched = 0 if self.can_end_unchanged(loop) else WATCHED_PASSES
         self.loop_end = start + (simulator.default_bound if cycles is None else cycles)
