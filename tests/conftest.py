@@ -5,6 +5,8 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from n2t_cpu_emulator.engine import steps
+
 pytest.register_assert_rewrite("support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -12,7 +14,10 @@ settings.load_profile("seeded")
 
 
 def pytest_unconfigure():
-    gc.collect()  # wasmtime complains of a store that is freed after its own modules
+    """A debugger's conditions keep its emulator in these caches, and wasmtime complains if it goes last."""
+    steps._compiled.clear()
+    steps._uses.clear()
+    gc.collect()
 
 
 @pytest.fixture
