@@ -4,10 +4,11 @@ import os
 
 from n2t_assembler.parser import parse
 from n2t_assembler.symbols import Surroundings, resolve
+from n2t_shared.building import building
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import InputError, Report, as_diagnostics
 from n2t_shared.display import printable
-from n2t_shared.files import building, find_inputs, with_extension, write_whole
+from n2t_shared.files import find_inputs, with_extension, write_whole
 from n2t_shared.hack import ROM_SIZE
 from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output

@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager, contextmanager
 from n2t_hardware_simulator.causes import doubts
 from n2t_hardware_simulator.hdl.chip import Chip
 from n2t_hardware_simulator.simulator import HardwareSimulator
+from n2t_shared.building import building
 from n2t_shared.command_line import Namespace
 from n2t_shared.diagnostics import Report, SourceError, counted
 from n2t_shared.display import printable
-from n2t_shared.files import SOURCE_EXTENSIONS, building, discard, has_extension, write_whole
+from n2t_shared.files import SOURCE_EXTENSIONS, discard, has_extension, write_whole
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import apply_settings, run_options
 from n2t_shared.simulation.simulator import Context

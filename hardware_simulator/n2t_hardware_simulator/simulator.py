@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from functools import partial
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE, PRIMITIVES, RAM_ADDRESS_WIDTHS
@@ -20,6 +19,8 @@ from n2t_shared.simulation.simulator import Simulator, Status, Variable, Word
 from n2t_shared.source import Span, stem_of
 
 if TYPE_CHECKING:
+    from contextlib import ExitStack
+
     from n2t_shared.batch.submission import Submission
     from n2t_shared.debugger.target import Target
 
@@ -50,7 +51,7 @@ class HardwareSimulator(Simulator):
     def tries_a_solution(cls, script: str) -> bool:
         return stem_of(script) not in PRIMITIVES
 
-    def solution(self, path: str, submission: "Submission", clean_up: ExitStack) -> str:
+    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
         found = os.path.join(os.path.dirname(submission.find(path)), os.path.basename(path))
         self.workbench.library(os.path.dirname(found)).require_parts(found, self.context.report)
         return found

@@ -9,9 +9,10 @@ from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import symbol_table
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_jack_compiler.xml_writer import tokens_xml, tree_xml
+from n2t_shared.building import building
 from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.files import building, same_file, write_whole
+from n2t_shared.files import same_file, write_whole
 from n2t_shared.source import read_source
 
 EXAMPLES = """\

@@ -9,9 +9,9 @@ from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import variable_names
 from n2t_jack_compiler.tokenizer import tokenize
+from n2t_shared.building import building
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import building
 from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.source import read_source
 from n2t_shared.source_map import write_output

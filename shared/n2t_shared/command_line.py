@@ -4,7 +4,6 @@ import atexit
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from io import TextIOWrapper
 from types import ModuleType
@@ -105,10 +104,12 @@ def _exit_at_once() -> None:
     Threads have been joined by now, and the libraries that a command loaded have had their own last word.
     """
     if sys.argv and (code := _exit_codes.get(stem_of(sys.argv[0]))) is not None:
-        with suppress(OSError):
+        try:
             for stream in filter(None, (sys.stdout, sys.stderr)):
                 stream.flush()
-            os._exit(code)
+        except OSError:
+            return
+        os._exit(code)
 
 
 def _drop_unwritable_output() -> None:

@@ -1,8 +1,7 @@
 """Finding input files, and writing output whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
 
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.source import Span
@@ -102,21 +101,7 @@ def write_whole(path: str, content: str | bytes) -> None:
 
 def discard(path: str) -> None:
     if os.path.isfile(path) and not os.path.islink(path):
-        with suppress(OSError):
+        try:
             os.remove(path)
-
-
-@contextmanager
-def building(output: str, inputs: Iterable[str]) -> Iterator[None]:
-    """Guard the making of a file: it is no source, and a failure leaves no stale one for make to trust."""
-    for path in inputs:
-        if same_file(output, path):
-            raise SourceError(f"the output would overwrite the input {path}", hint="name another with -o")
-        if has_extension(output, os.path.splitext(path)[1].lower() or "\0"):
-            raise SourceError(f"the output {output} is named like a source", hint="name another with -o")
-    try:
-        yield
-    except Exception:
-        discard(output)
-        discard(output + MAP_SUFFIX)
-        raise
+        except OSError:
+            return

@@ -2,8 +2,8 @@
 
 import errno
 import os
-from bisect import bisect_right
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import accumulate
 
 import webencodings
@@ -29,6 +29,12 @@ class Source:
         """The offset of each line, and one past the last. Worked out only when a place is wanted."""
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
+    @cached_property
+    def line_at(self) -> Callable[[int], int]:
+        from bisect import bisect_right
+
+        return partial(bisect_right, self.line_starts)
+
     def line_text(self, line: int) -> str:
         return self.text[self.line_starts[line - 1] : self.line_starts[line] - 1]
 
@@ -48,7 +54,7 @@ class Span(NamedTuple):
 
     @property
     def line(self) -> int:
-        return bisect_right(self.source.line_starts, self.start)
+        return self.source.line_at(self.start)
 
     @property
     def column(self) -> int:
@@ -64,6 +70,11 @@ class Span(NamedTuple):
 
     def through(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)
+
+
+def decimal(text: str, most_digits: int) -> int | None:
+    """The number, if the text is only digits. `int` alone would take signs, `_`, and a million digits."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= most_digits else None
 
 
 def stem_of(path: str) -> str:

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar, cast
 
+from n2t_shared.building import building
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import building, has_extension, require_file, same_file, write_whole
+from n2t_shared.files import has_extension, require_file, same_file, write_whole
 from n2t_shared.hack import LARGEST_CONSTANT
 from n2t_shared.records import from_json, to_json
 from n2t_shared.source import read_source

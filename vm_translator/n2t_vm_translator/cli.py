@@ -3,9 +3,10 @@
 import os
 from itertools import count
 
+from n2t_shared.building import building
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import building, files_in, find_inputs, folder_name, with_extension, write_whole
+from n2t_shared.files import files_in, find_inputs, folder_name, with_extension, write_whole
 from n2t_shared.source_map import write_output
 from n2t_shared.vm.commands import Program
 from n2t_shared.vm.linker import link

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
 from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
@@ -19,6 +18,8 @@ from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
 
 if TYPE_CHECKING:
+    from contextlib import ExitStack
+
     from n2t_cpu_emulator.engine.watch import Operand
     from n2t_shared.batch.submission import Submission
 
@@ -38,7 +39,7 @@ class CPUEmulator(Emulator):
         paths = [stem + extension for stem in stems for extension in (".asm", ".hack")]
         return next(filter(os.path.isfile, paths), paths[0])
 
-    def solution(self, path: str, submission: "Submission", clean_up: ExitStack) -> str:
+    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
         return submission.find(path, with_extension(path, ".asm"), with_extension(path, ".hack"))
 
     def load(self, path: str, span: Span | None) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
 from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
@@ -17,6 +16,8 @@ from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
 
 if TYPE_CHECKING:
+    from contextlib import ExitStack
+
     from n2t_shared.batch.submission import Submission
 
 NOMINAL_VM_RATE = 650_000  # VM commands a second in a plain run; the OS's Sys.wait is tuned to it
@@ -41,7 +42,7 @@ class VMEmulator(Emulator):
     def tries_a_solution(cls, script: str) -> bool:
         return not stem_of(script).endswith("VME")  # the course's name for a run of its own VM code
 
-    def solution(self, path: str, submission: "Submission", clean_up: ExitStack) -> str:
+    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
         from n2t_cpu_emulator.vm.grading import solution
 
         return solution(path, self._under_test(), submission, clean_up)

@@ -1,6 +1,5 @@
 """A linked program as the emulator holds it: each command at a pc, each static at an address."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
 from n2t_shared.diagnostics import SourceError, counted
@@ -34,20 +33,22 @@ class Layout:
         self.program = program
         self.commands: list[Command] = []
         self.scopes: list[Scope] = []
+        self.scope_numbers: list[int] = []  # by pc
         statics = {file.source.path: static_count(file.functions) for file in program.files}
         first_static = STATIC
         for file in program.files:
             for function in file.functions:
                 start = len(self.commands)
                 labels = {c.name: pc for pc, c in enumerate(function.commands, start) if c.op == "label"}
+                self.scope_numbers += [len(self.scopes)] * len(function.commands)
                 self.scopes.append(Scope(function, file, start, first_static, labels))
                 self.commands += function.commands
             first_static += statics[file.source.path]
-        self.starts = [scope.start for scope in self.scopes]
         self.entries = {scope.function.name: scope.start for scope in self.scopes}
         self.entry = self.entries[BOOT] if program.boots else 0
         self.end = len(self.commands)
-        self.pc_count = self.end + 1 + len(self.scopes)
+        self.scope_numbers += [len(self.scopes) - 1, *range(len(self.scopes))]
+        self.pc_count = len(self.scope_numbers)
         if first_static > STACK:
             raise _too_many("static", statics, STACK - STATIC, "keep some in an object or an array instead")
         if self.pc_count > WORD_MASK:
@@ -56,15 +57,12 @@ class Layout:
             }
             raise _too_many("command", sizes, WORD_MASK - 1, "a return address has to fit in one word")
 
-    def scope_number(self, pc: int) -> int:
-        return pc - self.end - 1 if pc > self.end else bisect_right(self.starts, pc) - 1
-
     def scope(self, pc: int) -> Scope:
-        return self.scopes[self.scope_number(pc)]
+        return self.scopes[self.scope_numbers[pc]]
 
     def after(self, pc: int) -> int:
         """Where a command that does not jump leads."""
-        number = self.scope_number(pc)
+        number = self.scope_numbers[pc]
         scope = self.scopes[number]
         if pc + 1 < scope.end:
             return pc + 1

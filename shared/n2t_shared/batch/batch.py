@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from time import perf_counter
 
 from n2t_shared.batch.jobs import Job, Outcome, programs_of, run_job
@@ -105,5 +104,7 @@ def _programs(jobs: Sequence[Job], kind: type[Simulator]) -> Iterator[str]:
     for job in jobs if len(jobs) > 1 else ():
         for path in programs_of(job.script, kind):
             if path.lower().endswith(".asm"):
-                with suppress(InputError, OSError):  # the script's own run tells of it
+                try:
                     yield job.submission.find(path) if job.submission else path
+                except (InputError, OSError):  # the script's own run tells of it
+                    continue

@@ -1,7 +1,6 @@
 """One script to run, and how it went."""
 
 import os
-from contextlib import ExitStack, closing
 from time import perf_counter
 
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
@@ -107,17 +106,27 @@ def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, 
     script, submission = job.script, job.submission
     simulator = checked_simulator(script, kind, options, roms, report)
     runner = Runner(script, simulator, options)
+    if not submission:
+        return _run_and_show(runner)
+    from contextlib import ExitStack
+
     with ExitStack() as clean_up:
-        if submission:
-            runner.locate = lambda path: simulator.solution(path, submission, clean_up)
-        try:
-            return _run_watched(runner) if options.window or options.terminal else runner.run()
-        finally:
-            if runner.loaded:
-                show_results(simulator, options)
+        runner.locate = lambda path: simulator.solution(path, submission, clean_up)
+        return _run_and_show(runner)
+
+
+def _run_and_show(runner: Runner) -> str:
+    options = runner.options
+    try:
+        return _run_watched(runner) if options.window or options.terminal else runner.run()
+    finally:
+        if runner.loaded:
+            show_results(runner.simulator, options)
 
 
 def _run_watched(runner: Runner) -> str:
+    from contextlib import closing
+
     from n2t_shared.simulation.live_run import LiveRun, open_display
 
     display = open_display(runner.script.source.path, runner.options)

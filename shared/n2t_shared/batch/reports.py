@@ -6,8 +6,9 @@ from io import BytesIO
 
 from n2t_shared.batch.jobs import Outcome
 from n2t_shared.batch.summary import by_submission
+from n2t_shared.building import building
 from n2t_shared.display import plain_text, printable
-from n2t_shared.files import building, write_whole
+from n2t_shared.files import write_whole
 
 FORMAT_VERSION = 1
 

@@ -1,13 +1,10 @@
 """The columns of an output-list, and how they print."""
 
-import re
-
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Variable, Word
-
-_FORMAT = re.compile(r"([BDXS])([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})")
+from n2t_shared.source import decimal
 
 
 class Format(NamedTuple):
@@ -22,12 +19,13 @@ def parse_column(word: Word) -> tuple[Word, Format | None]:
     name, percent, text = word.text.partition("%")
     if not percent:
         return word, None
-    match = _FORMAT.fullmatch(text)
-    if not match or not name or not int(match[3]):
+    style, sizes = text[:1], text[1:].split(".")
+    is_whole = len(sizes) == 3 and all(decimal(size, 3) is not None for size in sizes)
+    if not name or style not in ("B", "D", "X", "S") or not is_whole or not int(sizes[1]):
         hint = "write a name, %, one of B D X S, then left padding, width and right padding: out%D1.6.1"
         raise SourceError(f"'{word.text}' is not a column", word.span, hint)
     span = word.span and word.span._replace(end=word.span.start + len(name))
-    return Word(name, span), Format(match[1], int(match[2]), int(match[3]), int(match[4]))
+    return Word(name, span), Format(style, *map(int, sizes))
 
 
 class Column:

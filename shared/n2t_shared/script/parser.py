@@ -9,7 +9,7 @@ from functools import cached_property
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Word
-from n2t_shared.source import Source, Span
+from n2t_shared.source import Source, Span, decimal
 
 # The Java tools also take a lone slash for the start of a comment.
 _GAP = r"""\s+ | /[/\ \t][^\n]* | /\*.*?\*/"""
@@ -170,7 +170,7 @@ class _Parser:
         match head.texts:
             case ["repeat"]:
                 return Repeat(None, body, span)
-            case ["repeat", times] if re.fullmatch("[0-9]{1,18}", times) and int(times):
+            case ["repeat", times] if decimal(times, 18):
                 return Repeat(int(times), body, span)
             case ["repeat", *_]:
                 raise SourceError("'repeat' takes one whole number, 1 or more", span)

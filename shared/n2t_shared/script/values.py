@@ -6,6 +6,7 @@ from collections.abc import Callable
 from n2t_shared.diagnostics import SourceError, counted
 from n2t_shared.hack import SIGN_BIT, WORD_MASK, signed
 from n2t_shared.simulation.simulator import Simulator, Word
+from n2t_shared.source import decimal
 
 
 def parse_number(text: str) -> int | None:
@@ -16,9 +17,9 @@ def parse_number(text: str) -> int | None:
     if text.startswith("%X") and re.fullmatch("[0-9A-Fa-f]{1,8}", digits):
         number = int(digits, 16)
         return signed(number) if number <= WORD_MASK else number
-    decimal = text.removeprefix("%D")
-    digits = decimal.removeprefix("-")
-    return int(decimal) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None
+    digits = text.removeprefix("%D")
+    size = decimal(digits.removeprefix("-"), 18)
+    return -size if size and digits[0] == "-" else size
 
 
 def assignment(simulator: Simulator, name: Word, value: Word) -> Callable[[], None]:

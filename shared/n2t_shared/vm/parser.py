@@ -5,7 +5,7 @@ import re
 from n2t_shared.comments import code_lines
 from n2t_shared.diagnostics import Report, SourceError, did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT, TEMP_SIZE
-from n2t_shared.source import Source, Span
+from n2t_shared.source import Source, Span, decimal
 from n2t_shared.vm.commands import BINARY, COMPARISONS, SEGMENTS, UNARY, Command, Function, VMFile
 
 OPERANDS: dict[str, tuple[str, ...]] = {
@@ -71,11 +71,11 @@ def _fields(line: str, source: Source, start: int) -> Fields:
     if op in ("push", "pop") and name not in SEGMENTS:
         hint = did_you_mean(name, SEGMENTS) or f"the segments are {', '.join(SEGMENTS)}"
         raise SourceError(f"'{name}' is not a segment", word(1), hint)
-    if not re.fullmatch("0*[0-9]{1,5}", digits) or int(digits[-5:]) > LARGEST_CONSTANT:
+    number = decimal(digits.lstrip("0") or "0", 5)
+    if number is None or number > LARGEST_CONSTANT:
         negated = name == "constant" and digits.startswith("-")
         advice = "push the positive number, then use neg" if negated else None
         raise SourceError(f"'{digits}' is not a number from 0 to {LARGEST_CONSTANT}", word(2), advice)
-    number = int(digits[-5:])
     if op == "pop" and name == "constant":
         raise SourceError("a constant cannot be popped into", word(1), "to drop a value, use 'pop temp 0'")
     if op in ("push", "pop") and name in SEGMENT_SIZES and number >= SEGMENT_SIZES[name]:
