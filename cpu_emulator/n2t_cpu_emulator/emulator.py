@@ -83,7 +83,7 @@ class Emulator(Simulator):
 
     def _advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
         end = self.time + cycles
-        self.engine.in_background = self.is_watched
+        self.engine.is_watched = self.is_watched
         try:
             return self.engine.advance(cycles, stop_at_key_read, stop_when_idle)
         except Trap as trap:

@@ -7,6 +7,7 @@ import pytest
 
 from n2t_assembler.encoding import COMPS, encode
 from n2t_cpu_emulator.engine import native_tier
+from n2t_cpu_emulator.engine.interpreter import WAIVED
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_shared.codegen import native
 from n2t_shared.diagnostics import InputError
@@ -194,6 +195,22 @@ def test_a_guard_that_keeps_failing_is_compiled_away():
     set_both(machine, model, 16, 5)
     advance_both(machine, model, 70_000)
     assert sum(machine.engine.native_tier.interpreter.profile.visits) < 500
+
+
+def test_a_guard_is_not_waived_if_its_traces_successor_is_forgotten():
+    machine, model = pair(code("@16 A=M M=M+1 @0 0;JMP @17 M=M+1 @5 0;JMP"), TRACED)
+    set_both(machine, model, 16, 3000)
+    advance_both(machine, model, 5000)
+    tier = machine.engine.native_tier
+    [guard] = tier.tracer.hopes.guards
+    tier._give_up(guard)
+    tier.traces[0].covers.add(100)  # as if the new trace went further than the one that is compiled
+    machine.engine.forget({100})
+    put(machine, "PC", 5)
+    machine.advance(5000)
+
+    assert set(tier.compiler.compiled) == {0, 5}
+    assert tier.interpreter.failures[guard.reason] != WAIVED
 
 
 def test_a_long_run_is_traced_by_itself():

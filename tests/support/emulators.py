@@ -18,6 +18,7 @@ TIERS = [
     pytest.param(Tuning(first_cycles=0, python_seconds=float("inf"), hot=48), id="python"),
     pytest.param(INTERPRETED, id="interpreted"),
     pytest.param(TRACED, id="traced"),
+    pytest.param(Tuning(first_cycles=50, python_seconds=0.001, hot=40), id="each in turn"),
 ]
 every_tier = pytest.mark.parametrize("tuning", [*TIERS, pytest.param(INLINED, id="inlined")])
 

@@ -43,7 +43,7 @@ class Machine:
         self.memory = memoryview(bytearray(2 * program.cell_count)).cast("H")  # machine code replaces it
         self.pc = 0
         self.time = 0
-        self.in_background = False  # whether a pause to compile would be seen
+        self.is_watched = False  # whether a pause to inline would be seen
         self.use(program)
 
     def use(self, program: InstructionSet[Any]) -> None:

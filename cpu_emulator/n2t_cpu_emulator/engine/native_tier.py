@@ -50,7 +50,7 @@ class NativeTier:
         """Up to a time, unless there is no room for more code."""
         machine, compiler = self.machine, self.compiler
         while machine.time < end and not compiler.code.is_full:
-            if compiler.run_seconds > self.sampling_age and not machine.in_background:
+            if compiler.run_seconds > self.sampling_age and not machine.is_watched:
                 self._add_to_sample(end)
                 continue
             outcome, fuel = compiler.run(machine.pc, end - machine.time)
@@ -64,7 +64,7 @@ class NativeTier:
                 self._give_up(self.tracer.hopes.guards[reason - FIRST_GUARD])
             elif reason != OUT_OF_FUEL:
                 raise Trap(reason)
-            compiler.update(machine.tuning.at_once, machine.in_background)
+            compiler.update(machine.tuning.at_once)
 
     def _add_to_sample(self, end: int) -> None:
         self.sampling_age = self.compiler.run_seconds + SAMPLE_PAUSE

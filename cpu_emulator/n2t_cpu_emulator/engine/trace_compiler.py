@@ -11,7 +11,7 @@ from n2t_shared.codegen.native import Module, NativeCode
 
 MODULE_COST, STATEMENT_COST = 0.003, 20e-6  # estimates, in seconds
 # Each of these is done after running for so many times what it will cost.
-MODULE_PATIENCE = 0.5  # meanwhile more traces may come, to share the module
+MODULE_PATIENCE = 0.25  # meanwhile more traces may come, to share the module
 JOIN_PATIENCE = 2
 LARGEST_GROUP = 22_000  # statements
 
@@ -19,7 +19,7 @@ Traces = dict[int, Trace]  # by label
 
 
 class Job(Thread):
-    """The compiling of one module, which may be started in the background or simply run."""
+    """Compiles one module, while the program runs on."""
 
     result: Module | Exception
 
@@ -83,28 +83,29 @@ class TraceCompiler:
         self._weigh()
 
     def join(self) -> None:
-        """Compile all the traces as one module. The present code runs on meanwhile."""
+        """Compile all the traces as one module."""
         self._weigh()
-        self.job = Job(self.code, self.traces, is_whole=True)
-        self.job.start()
+        self._start(self.traces, is_whole=True)
 
-    def update(self, at_once: bool, in_background: bool) -> None:
-        """Compile if that is due."""
+    def update(self, at_once: bool) -> None:
+        """Start to compile if that is due, and take in what has been compiled."""
+        if not self.job and self.apart_seconds > self.join_patience * self.whole_cost:
+            self.join_patience *= 2
+            self.join()
+        has_waited = at_once or self.waited_seconds > MODULE_PATIENCE * self.waiting_cost
+        if not self.job and self.waiting and has_waited:
+            self._start(self.waiting, is_whole=False)
         if self.job:
             self.job.join(None if at_once else 0)
             if not self.job.is_alive():
                 self._install(self.job)
-        elif self.apart_seconds > self.join_patience * self.whole_cost:
-            self.join_patience *= 2
-            self.join()
-        elif self.waiting and (at_once or self.waited_seconds > MODULE_PATIENCE * self.waiting_cost):
-            job = Job(self.code, self.waiting, is_whole=False)
-            if in_background:
-                self.job = job
-                job.start()
-            else:
-                job.run()
-                self._install(job)
+
+    def _start(self, traces: Traces, is_whole: bool) -> None:
+        self.job = Job(self.code, traces, is_whole)
+        try:
+            self.job.start()
+        except RuntimeError:  # there is no room for its stack
+            raise MemoryError from None
 
     def _install(self, job: Job) -> None:
         self.job, traces = None, job.traces
@@ -122,10 +123,10 @@ class TraceCompiler:
         self.module_count += 1
         self.waited_seconds = 0.0
         self._weigh()
-        for guard in self.waivers:
-            if guard.entry not in self.waiting:
-                self.interpreter.waive(guard.reason)
-        self.waivers = [guard for guard in self.waivers if guard.entry in self.waiting]
+        # Any sooner, and a guard could send its own trace round for ever.
+        for guard in [g for g in self.waivers if self.compiled.get(g.entry) is self.traces.get(g.entry)]:
+            self.waivers.remove(guard)
+            self.interpreter.waive(guard.reason)
 
     def run(self, pc: int, fuel: int) -> tuple[int, int]:
         began = perf_counter()

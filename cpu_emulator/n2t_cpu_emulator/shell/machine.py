@@ -51,7 +51,7 @@ class Machine(CPUEmulator):
         self.dictionary = EMPTY
         self.entry: dict[str, Word] = {}
         self.is_interrupted = False
-        self.is_watched = True  # a quick entry should not be the one that waits for machine code
+        self.is_watched = True  # a quick entry should not be the one that waits for inlining
 
     @property
     def ram(self) -> memoryview:
