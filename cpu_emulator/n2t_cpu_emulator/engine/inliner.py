@@ -102,8 +102,8 @@ class _InlinedGrowth(Growth):
 
     def trace(self) -> Trace:
         trace = super().trace()
-        routine = trace.routine._replace(context=self.inliner.context_of(self.calls))
-        return trace._replace(routine=routine, is_hot=True)
+        context = self.inliner.context_of(self.calls)
+        return trace._replace(routine=trace.routine._replace(context=context, is_hot=True))
 
     def chance_of_jump(self, pc: int) -> float:
         return self.sample.chance_of_jump(pc) if pc in self.sample.visits else super().chance_of_jump(pc)

@@ -49,10 +49,10 @@ class NativeTier:
     def run(self, end: int) -> None:
         """Up to a time, unless there is no room for more code."""
         machine, compiler = self.machine, self.compiler
+        # Only here: wherever else machine code returns, that is likely to be a cold place.
+        if compiler.run_seconds > self.sampling_age and not machine.is_watched:
+            self._add_to_sample(end)
         while machine.time < end and not compiler.code.is_full:
-            if compiler.run_seconds > self.sampling_age and not machine.is_watched:
-                self._add_to_sample(end)
-                continue
             outcome, fuel = compiler.run(machine.pc, end - machine.time)
             reason, machine.pc = divmod(outcome, REASON)
             machine.time = end - fuel
@@ -101,7 +101,7 @@ class NativeTier:
         self.compiler.waive(guard)
         memory = self.machine.memory
         for trace in [trace for trace in self.traces.values() if trace.routine.entry == guard.entry]:
-            if self.inliner and trace.is_hot:
+            if self.inliner and trace.routine.is_hot:
                 self._add(self.inliner.again(trace, memory))
             else:
                 self._add(Growth(self.tracer, guard.entry, trace.frame, memory).trace())

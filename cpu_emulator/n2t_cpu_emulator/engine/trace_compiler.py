@@ -142,7 +142,7 @@ def _groups(traces: Traces) -> list[list[Routine]]:
     """A jump between groups is slow, but a huge group takes too much time and memory to compile."""
     groups: list[list[Routine]] = []
     room = 0
-    for trace in sorted(traces.values(), key=lambda trace: (not trace.is_hot, trace.routine.entry)):
+    for trace in sorted(traces.values(), key=lambda trace: (not trace.routine.is_hot, trace.routine.entry)):
         if room <= 0:
             groups.append([])
             room = LARGEST_GROUP

@@ -21,7 +21,6 @@ class Trace(NamedTuple):
     frame: Frame | None
     covers: set[int]
     size: int  # statements: a measure of the work of compiling it
-    is_hot: bool = False  # made by the inliner
 
 
 class Tracer:

@@ -23,7 +23,8 @@ class Arrangement:
         self.routines = {routine.label: routine for routine in routines}
         self.statements = {routine.label: list(_flattened(routine.body)) for routine in routines}
         jumps = {label: list(self._links(label)) for label in self.routines}
-        self.items = nested({label: {jump.target for jump in jumps[label]} for label in jumps})
+        graph = {label: {jump.target for jump in jumps[label]} for label in jumps}
+        self.items = nested(graph, {routine.label for routine in routines if routine.is_hot})
         self.places = {label: place for place, label in enumerate(members(self.items))}
         self.loops = dict(_loops_around(self.items, ()))  # by label, their heads from the outermost on
         self.entries = [label for label in self.places if label < REASON]

@@ -109,6 +109,7 @@ class Routine(NamedTuple):
     parameter_count: int = 0  # nodes 1 to this are arguments, which only Python code can have
     assumes: Hashable = None  # a name for what the prologue checks
     context: int = 0  # routines of one entry do the same, but each is quickest in its own context
+    is_hot: bool = False  # a sample of the run has shown that it is
 
     @property
     def label(self) -> int:

@@ -16,7 +16,7 @@ class Loop(NamedTuple):
 Item = int | Loop
 
 
-def nested(graph: Graph) -> list[Item]:
+def nested(graph: Graph, hot: Collection[int] = ()) -> list[Item]:
     """Each edge leads forward or to the head of a loop around it, but for some in the deepest loops.
 
     An edge may lead into the middle of a loop.
@@ -25,10 +25,11 @@ def nested(graph: Graph) -> list[Item]:
     for node, successors in graph.items():
         for successor in successors:
             predecessors[successor].add(node)
+    well_trodden = {node for node in graph if predecessors[node] or node in hot}
 
     def head_of(cycle: set[int]) -> int:
-        """Where it is entered. An edge from a node that nothing leads to is seldom taken."""
-        doors = [node for node in cycle if any(predecessors[other] for other in predecessors[node] - cycle)]
+        """Where it is entered. An edge from a cold node that nothing leads to is seldom taken."""
+        doors = [node for node in cycle if not well_trodden.isdisjoint(predecessors[node] - cycle)]
         return min(doors or cycle)
 
     def order(nodes: set[int], depth: int) -> list[Item]:
