@@ -3,7 +3,7 @@
 import re
 
 from n2t_shared.diagnostics import Report
-from n2t_shared.source import Span
+from n2t_shared.source import Span, decimal
 
 LARGEST_INTEGER = 32767
 _CHARACTER = r"(?s)\\([0-3][0-7]{2}|[0-7]{1,2}|.)|."
@@ -11,8 +11,8 @@ _CONTROL_ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": 
 
 
 def integer_value(text: str, span: Span, report: Report) -> int:
-    if len(text) < 5 and text.isdigit():  # nearly all are, and tables have thousands
-        return int(text)
+    if (short := decimal(text, 4)) is not None:  # nearly all are, and tables have thousands
+        return short
     whole, point, _ = text.partition(".")
     value = int(whole.lstrip("0")[:6] or "0")  # six digits are enough to know that it is too big
     if value > LARGEST_INTEGER:

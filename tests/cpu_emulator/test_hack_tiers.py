@@ -197,6 +197,17 @@ def test_a_guard_that_keeps_failing_is_compiled_away():
     assert sum(machine.engine.native_tier.interpreter.profile.visits) < 500
 
 
+def test_a_guard_may_fail_after_its_trace_is_forgotten():
+    machine, model = pair(code("@16 A=M M=M+1 @0 0;JMP"), TRACED)
+    set_both(machine, model, 16, 3000)
+    advance_both(machine, model, 5000)
+    tier = machine.engine.native_tier
+    [guard] = tier.tracer.hopes.guards
+    machine.engine.forget({0})
+    tier._give_up(guard)
+    advance_both(machine, model, 5000)
+
+
 def test_a_guard_is_not_waived_if_its_traces_successor_is_forgotten():
     machine, model = pair(code("@16 A=M M=M+1 @0 0;JMP @17 M=M+1 @5 0;JMP"), TRACED)
     set_both(machine, model, 16, 3000)

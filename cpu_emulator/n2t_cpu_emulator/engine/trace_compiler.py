@@ -61,11 +61,9 @@ class TraceCompiler:
     def _weigh(self) -> None:
         self.waiting = {at: trace for at, trace in self.traces.items() if self.compiled.get(at) is not trace}
         self.whole_cost = _cost(self.traces)
-        self.waiting_cost = _cost(self.waiting)
 
     def offer(self, trace: Trace) -> None:
         self.waiting[trace.routine.label] = trace
-        self.waiting_cost += STATEMENT_COST * trace.size
 
     def will_cover(self, pc: int) -> bool:
         return any(pc in trace.covers for trace in self.waiting.values())
@@ -92,13 +90,15 @@ class TraceCompiler:
         if not self.job and self.apart_seconds > self.join_patience * self.whole_cost:
             self.join_patience *= 2
             self.join()
-        has_waited = at_once or self.waited_seconds > MODULE_PATIENCE * self.waiting_cost
-        if not self.job and self.waiting and has_waited:
+        if not self.job and self.waiting and (at_once or self._has_waited()):
             self._start(self.waiting, is_whole=False)
         if self.job:
             self.job.join(None if at_once else 0)
             if not self.job.is_alive():
                 self._install(self.job)
+
+    def _has_waited(self) -> bool:
+        return self.waited_seconds > MODULE_PATIENCE * _cost(self.waiting)
 
     def _start(self, traces: Traces, is_whole: bool) -> None:
         self.job = Job(self.code, traces, is_whole)

@@ -70,7 +70,7 @@ class StepFunction(Statements):
     def text(self) -> str:
         emit, tables, words = self.lines.append, self.tables, self.words
         shapes = [f"$shape{number}" for number in range(len(self.steps))]
-        emit(f"{_SPLIT_PC} block $return loop $step block $jump block $onward block $elsewhere")
+        emit(f"{_SPLIT_PC} loop $step block $jump block $onward block $elsewhere")
         emit(" ".join(f"block {shape}" for shape in reversed(shapes)))
         emit(f"local.get $fuel i32.eqz if {_return(OUT_OF_FUEL)} end")
         emit(words.define(PC[0], "local.get $pc", clean=True))
@@ -87,15 +87,13 @@ class StepFunction(Statements):
         emit(f"local.get $reason i32.const {OUT_OF_FUEL} i32.eq br_if $step")
         # A jump back counts twice, so that a loop's trace starts at its head.
         emit(_add(tables.heats, f"local.get $pc {words.word(PC)} i32.le_u"))
-        emit(f"{go_on(self.target.place_of_pc)} end end {RETURN} ")
+        emit(f"{go_on(self.target.place_of_pc)} end unreachable")
         return self._text("(local $reason i32)")
 
     def _leave(self, way: Goto | Repeat | Bail) -> None:
         assert not isinstance(way, Repeat)
         if isinstance(way, Bail):
-            self.lines.append(
-                f"local.get $pc i32.const {way.reason * REASON} i32.add local.set $pc br $return"
-            )
+            self.lines.append(_return(way.reason))
             return
         if way.target != plus(PC, 1):
             self.lines.append(f"{self.words.word(way.target)} local.tee $place")

@@ -9,6 +9,7 @@ from n2t_shared.batch.jobs import Job, Outcome, programs_of, run_job
 from n2t_shared.command_line import Namespace
 from n2t_shared.diagnostics import InputError
 from n2t_shared.display import show_diagnostics
+from n2t_shared.files import has_extension
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import RunOptions, run_options
 from n2t_shared.simulation.simulator import Simulator
@@ -103,7 +104,7 @@ def _waves(jobs: Sequence[Job], indexes: range) -> list[list[int]]:
 def _programs(jobs: Sequence[Job], kind: type[Simulator]) -> Iterator[str]:
     for job in jobs if len(jobs) > 1 else ():
         for path in programs_of(job.script, kind):
-            if path.lower().endswith(".asm"):
+            if has_extension(path, ".asm"):
                 try:
                     yield job.submission.find(path) if job.submission else path
                 except (InputError, OSError):  # the script's own run tells of it

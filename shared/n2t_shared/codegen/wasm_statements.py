@@ -1,5 +1,6 @@
 """Prints the IR's statements as WebAssembly. What an exit does is left to a subclass."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from typing import assert_never
 
@@ -8,7 +9,7 @@ from n2t_shared.codegen.wasm_words import FIRST_BYTE, Words
 from n2t_shared.hack import ARG
 
 
-class Statements:
+class Statements(ABC):
     """The body of a function of `$pc` and `$fuel`, with one more local, `$place`."""
 
     def __init__(self, registers: Collection[int]) -> None:
@@ -18,8 +19,9 @@ class Statements:
         self.words = Words(first_local=3)
         self.lines: list[str] = []
 
+    @abstractmethod
     def _leave(self, way: Goto | Repeat | Bail) -> None:
-        raise NotImplementedError
+        """Print an exit, whose cost has been paid."""
 
     def _text(self, *more_locals: str) -> str:
         cells = (f"(local $cell{cell} i32)" for cell in self.ever_held)

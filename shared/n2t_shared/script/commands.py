@@ -127,6 +127,6 @@ class Commands:
 
 
 def _move(error: InputError, first: Command, command: Command) -> None:
-    """An action's faults are placed in the first command that had its words."""
+    """An action places its faults in the command that it was made for. Move them to the one that ran."""
     places = {old.span: new.span for old, new in zip(first.words, command.words, strict=True)}
     error.diagnostics = [each._replace(span=places.get(each.span, each.span)) for each in error.diagnostics]

@@ -47,8 +47,9 @@ def check(script: Script, tool: str, report: Report) -> None:
         return
     operands = COMMON | DIALECTS[tool]
     # A long script's words are costly to place, so that is left for commands that may be wrong.
-    plain = {(name, 1 + len(wanted)) for name, wanted in operands.items() if "\0" not in script.source.text}
-    doubtful = {texts for texts in script.wordings if (texts[0], len(texts)) not in plain}
+    plain = {(name, 1 + len(wanted)) for name, wanted in operands.items()}
+    may_have_null = "\0" in script.source.text
+    doubtful = {texts for texts in script.wordings if may_have_null or (texts[0], len(texts)) not in plain}
     for command in [command for command in script.commands() if command.texts in doubtful]:
         try:
             _check_command(command, operands, tool)

@@ -109,7 +109,7 @@ class _Parser:
         self.report = report
         self.source = source
         self.matches = _PHRASE.finditer(source.text)
-        self.phrases: dict[str, Command] = {}  # the first with each text, whatever its mark
+        self.phrases: dict[str, Command] = {}  # by their text, with its mark
 
     def steps(self, loop: Span | None) -> list[Step]:
         """steps: (command | loop)*"""
@@ -197,10 +197,11 @@ def _command(phrase: Command) -> Command:
 
 
 def _closed_words(phrase: Command) -> list[Word]:
-    for text, word in zip(phrase.texts, phrase.words, strict=True):
+    words = phrase.words
+    for text, word in zip(phrase.texts, words, strict=True):
         if text[0] == '"' and (len(text) == 1 or text[-1] != '"'):
             raise SourceError("this string is not closed on its line", word.span, 'end it with "')
-    return phrase.words
+    return words
 
 
 def _unquoted(text: str) -> str:
