@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, PRIMITIVES, builtin_chip
 from n2t_hardware_simulator.engine.elaborate import Elaborator
-from n2t_hardware_simulator.hdl.chip import Chip, Part, bit_mask, bus_name
+from n2t_hardware_simulator.hdl.chip import Chip, Part, bit_mask, bit_runs, bus_name
 from n2t_shared.diagnostics import Diagnostic
 from n2t_shared.source import Span
 
@@ -92,9 +92,7 @@ def _unread_hint(chip: Chip) -> str | None:
 
 def _gap(pin: str, width: int, connected: int) -> str | None:
     """The first run of bits that is not connected."""
-    bits = f"{connected:0{width}b}"[::-1]
-    low = bits.find("0")
-    return None if low < 0 else bus_name(pin, low, (bits + "1").index("1", low) - low, width)
+    return next((bus_name(pin, *run, width) for run in bit_runs(bit_mask(width) & ~connected)), None)
 
 
 def _warning(claim: str, span: Span | None, hint: str | None = None) -> Diagnostic:

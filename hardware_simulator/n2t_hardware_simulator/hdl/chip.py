@@ -6,6 +6,7 @@ from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 TRUE_WIRE, FALSE_WIRE, CLOCK_WIRE = "true", "false", "clk"
+CONSTANTS = (TRUE_WIRE, FALSE_WIRE)
 
 
 class Net(NamedTuple):
@@ -88,6 +89,15 @@ class Part(NamedTuple):
 
 def bit_mask(width: int, low: int = 0) -> int:
     return (1 << width) - 1 << low
+
+
+def bit_runs(mask: int) -> Iterator[tuple[int, int]]:
+    """The lowest bit and the width of each run of ones, from the lowest run up."""
+    while mask:
+        lowest = mask & -mask
+        run = mask & ~(mask + lowest)
+        yield lowest.bit_length() - 1, run.bit_count()
+        mask ^= run
 
 
 def bus_name(name: str, low: int, width: int, whole_width: int) -> str:

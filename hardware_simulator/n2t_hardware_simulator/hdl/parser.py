@@ -1,5 +1,6 @@
 """Parses HDL: whatever the Java tool or the web IDE takes. A faulty part costs only its own statement."""
 
+from n2t_hardware_simulator.hdl.hints import OPERATOR_HINTS, is_number
 from n2t_hardware_simulator.hdl.nodes import WIDEST_BUS, Bus, Declaration, Definition, Name, PartStatement
 from n2t_hardware_simulator.hdl.tokenizer import END, is_name, tokenize
 from n2t_shared.diagnostics import Report, SourceError
@@ -7,11 +8,6 @@ from n2t_shared.source import Source, Span
 
 _SECTIONS = ("IN", "OUT", "PARTS", "BUILTIN", "CLOCKED")
 _CONNECTION_HINT = "a connection reads pin=wire, as in And(a=x, b=y, out=z);"
-_VALUE_HINTS = {
-    "0": "write false for zeros",
-    "1": "write true for ones",
-    **dict.fromkeys("!~&|^+-", "HDL has no operators: use a part, such as Not or And"),
-}
 
 
 def parse(source: Source, report: Report) -> Definition | None:
@@ -126,24 +122,33 @@ class _Parser:
         return parts
 
     def _part(self) -> PartStatement:
-        """part: name '(' bus '=' bus (',' bus '=' bus)* ','? ')' ';'"""
+        """part: name '(' bus '=' wire (',' bus '=' wire)* ','? ')' ';'"""
         name = self._name("a part's name")
         self._expect("(", _CONNECTION_HINT)
         connections = []
         while True:
             pin = self._bus("the name of one of the part's pins")
             self._expect("=", _CONNECTION_HINT)
-            connections.append((pin, self._bus("a pin's name, true or false")))
+            connections.append((pin, self._wire()))
             comma = self._accept(",")
             if self._accept(")"):
                 break
             if not comma:
                 ended = self.texts[self.at] in (";", "}", END) or self._at_part()
                 if not ended and not is_name(self.texts[self.at]):
-                    raise self._unexpected("',' or ')'", _VALUE_HINTS.get(self.texts[self.at]))
+                    raise self._unexpected("',' or ')'", OPERATOR_HINTS.get(self.texts[self.at]))
                 raise self._missing(")" if ended else ",")
         self._end_statement()
         return PartStatement(name, connections)
+
+    def _wire(self) -> Bus:
+        """wire: bus | '-'? number. A number is refused later, when its pin's width is known."""
+        count = 2 if self.texts[self.at] == "-" else 1
+        text = "".join(self.texts[self.at : self.at + count])
+        if is_name(text) or not is_number(text):
+            return self._bus("a pin's name, true or false")
+        self.at += count
+        return Bus(text, None, self._span(-count).through(self._span(-1)))
 
     def _bus(self, wanted: str) -> Bus:
         """bus: name ('[' first ('..' last)? ']')?"""
@@ -209,7 +214,7 @@ class _Parser:
     def _name(self, wanted: str) -> Name:
         text = self.texts[self.at]
         if not is_name(text):
-            hint = _VALUE_HINTS.get(text) if self.texts[self.at - 1] == "=" else None
+            hint = OPERATOR_HINTS.get(text) if self.texts[self.at - 1] == "=" else None
             raise self._unexpected(
                 wanted, hint or ("a name begins with a letter" if text.isalnum() else None)
             )

@@ -4,22 +4,25 @@ from collections.abc import Iterable, Sequence
 
 from n2t_hardware_simulator.hdl.chip import (
     CLOCK_WIRE,
-    FALSE_WIRE,
+    CONSTANTS,
     TRUE_WIRE,
     Chip,
     Connection,
     Net,
     Part,
     bit_mask,
+    bus_name,
     declared,
 )
+from n2t_hardware_simulator.hdl.hints import OPERATOR_HINTS, is_number, number_hint, width_hint
 from n2t_hardware_simulator.hdl.nodes import Bus, Definition, PartStatement
 from n2t_hardware_simulator.hdl.ordering import put_in_order
+from n2t_hardware_simulator.hdl.overlaps import without_overlaps
 from n2t_shared.diagnostics import Report, SourceError, counted, did_you_mean
+from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 MOST_NEAR_NAMES = 30  # looking for one takes time in proportion to the chip
-_CONSTANTS = (TRUE_WIRE, FALSE_WIRE)
 
 
 def wire_up(definition: Definition, part_chips: Sequence[Chip | None], report: Report) -> Chip:
@@ -35,6 +38,7 @@ def wire_up(definition: Definition, part_chips: Sequence[Chip | None], report: R
     # Outputs come first: they give the internal pins their widths, in whatever order the parts stand.
     for number, statement in enumerate(statements):
         wiring.connect_outputs(number, statement)
+    wiring.check_discarded()
     for part, statement in zip(chip.parts, statements, strict=True):
         wiring.connect_inputs(part, statement)
     put_in_order(chip, report)
@@ -43,12 +47,18 @@ def wire_up(definition: Definition, part_chips: Sequence[Chip | None], report: R
     return chip
 
 
+class _Feed(NamedTuple):
+    connection: Connection
+    pin_width: int  # of the part's whole output
+
+
 class _Wiring:
     def __init__(self, definition: Definition, report: Report) -> None:
         self.report = report
         self.chip = chip = Chip(definition.name.span.source.stem, definition.name.span, {}, {})
         self.doubtful = set(definition.unparsed)  # wires that a faulty connection may have fed
-        self.fed: dict[str, list[Connection]] = {}  # the chip's own output and internal pins
+        self.fed: dict[str, list[_Feed]] = {}  # the chip's own output and internal pins
+        self.discarded: list[tuple[Bus, Bus]] = []  # parts' outputs that are sent to true or false
         self.near_names = 0
         self.underscore_seen = False
         self._check_name(*definition.name)
@@ -58,7 +68,7 @@ class _Wiring:
                 if name in chip.inputs or name in chip.outputs:
                     report.error(f"chip {chip.name} already has a pin '{name}'", span)
                     self.doubtful.add(name)
-                elif name in _CONSTANTS:
+                elif name in CONSTANTS:
                     report.error(f"'{name}' is a constant, and cannot name a pin", span)
                 else:
                     pins[name] = width
@@ -72,12 +82,29 @@ class _Wiring:
             if pin.name in part.chip.inputs:
                 continue
             try:
-                part.outputs.setdefault(pin.name, []).append(self._output(number, pin, wire))
+                if connection := self._output(number, pin, wire):
+                    part.outputs.setdefault(pin.name, []).append(connection)
             except SourceError as error:
                 self.report.extend(error.diagnostics)
-                if not part.outputs[pin.name]:
-                    del part.outputs[pin.name]
                 self.doubtful.add(wire.name)
+
+    def check_discarded(self) -> None:
+        """As in the Java tool, they feed nothing. Whoever writes out=true may hope to set an OUT pin."""
+        unfed = [
+            name
+            for name, width in self.chip.outputs.items()
+            if name not in self.doubtful and sum(c.width for c, _ in self.fed.get(name, ())) < width
+        ]
+        for pin, wire in self.discarded:
+            if wire.name == TRUE_WIRE and unfed:
+                hint = (
+                    f"to set bits of '{unfed[0]}', feed them from a part, such as Not(in=false, ...); "
+                    "an output that you do not need is simply left out"
+                )
+                self.report.error("a part's output cannot feed the constant 'true'", wire.span, hint)
+            else:
+                claim = f"'{pin.span.text}' is an output, so '{wire.name}' only throws it away"
+                self.report.warning(claim, wire.span, "an output that you do not need is simply left out")
 
     def connect_inputs(self, part: Part, statement: PartStatement) -> None:
         for pin, wire in statement.connections:
@@ -86,8 +113,11 @@ class _Wiring:
                     part.inputs.setdefault(pin.name, []).append(connection)
             except SourceError as error:
                 self.report.extend(error.diagnostics)
+        for name, connections in part.inputs.items():
+            if len(connections) > 1:
+                part.inputs[name] = without_overlaps(connections, part.chip, self.report)
 
-    def _output(self, number: int, pin: Bus, wire: Bus) -> Connection:
+    def _output(self, number: int, pin: Bus, wire: Bus) -> Connection | None:
         chip, part_chip = self.chip, self.chip.parts[number].chip
         if pin.name not in part_chip.outputs:
             pins = part_chip.inputs | part_chip.outputs
@@ -95,14 +125,18 @@ class _Wiring:
             hint = self._near(pin.name, pins) or f"its pins are {listed}; they go on the left of '='"
             raise SourceError(f"chip {part_chip.name} has no pin '{pin.name}'", pin.span, hint)
         low, width = _bits(pin, part_chip.outputs[pin.name])
-        if wire.name in _CONSTANTS:
-            hint = "true and false need no source, and an output that you do not need is simply left out"
-            raise SourceError(f"a part's output cannot feed the constant '{wire.name}'", wire.span, hint)
+        if wire.name in CONSTANTS:
+            _require_no_bits(pin, wire)
+            self.discarded.append((pin, wire))
+            return None
+        if is_number(wire.name):
+            hint = "name the pin that it feeds; an output that you do not need is simply left out"
+            raise SourceError(f"expected a pin's name, not '{wire.name}'", wire.span, hint)
         if wire.name in chip.inputs:
             claim = f"a part's output cannot feed '{wire.name}', which is an input of {chip.name}"
             raise SourceError(claim, wire.span, "give the result a new name")
         if wire.name in chip.outputs:
-            connection = _joined(pin, low, width, wire, chip.outputs[wire.name])
+            connection = _joined(pin, low, width, wire, chip.outputs[wire.name], is_input=False)
         else:
             self._check_name(wire.name, wire.span)
             if wire.bits:
@@ -110,13 +144,13 @@ class _Wiring:
                     "join bits at the input that needs them, as in Or16(a[0..7]=low, a[8..15]=high, ...)"
                 )
                 raise SourceError(f"the internal pin '{wire.name}' cannot be fed in parts", wire.span, hint)
-            connection = _joined(pin, low, width, wire, width)
+            connection = _joined(pin, low, width, wire, width, is_input=False)
         earlier = self.fed.setdefault(wire.name, [])
-        for other in earlier:
+        for other, _ in earlier:
             if bit_mask(other.width, other.wire_low) & bit_mask(width, connection.wire_low):
                 claim = f"'{wire.span.text}' is already fed, on line {other.span.line}"
                 raise SourceError(claim, wire.span, "a pin has one source: use a new name, or an Or or a Mux")
-        earlier.append(connection)
+        earlier.append(_Feed(connection, part_chip.outputs[pin.name]))
         if wire.name not in chip.outputs:
             chip.internals[wire.name] = width
             chip.drivers[wire.name] = Net(number, pin.name)
@@ -127,42 +161,48 @@ class _Wiring:
         low, width = _bits(pin, part.chip.inputs[pin.name])
         if wire.name in chip.inputs:
             whole = chip.inputs[wire.name]
-        elif wire.name in _CONSTANTS:
-            if wire.bits:
-                raise SourceError(
-                    f"'{wire.name}' has no bits to pick", wire.span, "alone, it fills any width"
-                )
+        elif wire.name in CONSTANTS:
+            _require_no_bits(pin, wire)
             whole = width
+        elif is_number(wire.name):
+            hint = number_hint(wire.name, pin.name, low, width, part.chip.inputs[pin.name])
+            raise SourceError(f"expected a pin's name, true or false, not '{wire.name}'", wire.span, hint)
         elif wire.name in self.doubtful:
             return None
         elif wire.name in chip.internals:
             whole = chip.internals[wire.name]
             if wire.bits:
-                raise self._sliced_internal(wire)
+                claim = f"bits cannot be picked from the internal pin '{wire.name}'"
+                raise SourceError(claim, wire.span, self._copy_hint(wire, whole))
         elif wire.name in chip.outputs:
             claim = f"'{wire.name}' is an output of {chip.name}, so it cannot feed a part"
-            hint = f"connect its source twice, as in out={wire.name}, out={wire.name}Copy, and use the copy"
-            raise SourceError(claim, wire.span, hint)
+            raise SourceError(claim, wire.span, self._copy_hint(wire, chip.outputs[wire.name]))
         elif wire.name == CLOCK_WIRE:
             whole = 1
         else:
             self.doubtful.add(wire.name)
-            known = self._near(wire.name, (*chip.inputs, *chip.internals, *_CONSTANTS))
-            hint = known or "it must be an IN pin, or be named by a part's output"
-            raise SourceError(f"nothing feeds the pin '{wire.name}'", wire.span, hint)
-        connection = _joined(pin, low, width, wire, whole)
-        for other in part.inputs.get(pin.name, ()):
-            if bit_mask(other.width, other.low) & bit_mask(width, low):
-                claim = f"'{pin.span.text}' of {part.chip.name} is already fed, by {other.span.text}"
-                raise SourceError(claim, connection.span, "an input has one source")
-        return connection
+            raise SourceError(f"nothing feeds the pin '{wire.name}'", wire.span, self._unfed_hint(wire.name))
+        return _joined(pin, low, width, wire, whole, is_input=True)
 
-    def _sliced_internal(self, wire: Bus) -> SourceError:
-        source = self.fed[wire.name][0]
-        first, last = (source.low + bit for bit in wire.bits or ())
-        bits = f"{first}" if first == last else f"{first}..{last}"
-        hint = f"pick them at its source, on line {source.span.line}: add {source.pin}[{bits}]=newName there"
-        return SourceError(f"bits cannot be picked from the internal pin '{wire.name}'", wire.span, hint)
+    def _copy_hint(self, wire: Bus, whole: int) -> str:
+        """How to get bits that cannot be read from the pin that holds them."""
+        low, width = _bits(wire, whole)
+        for source, pin_width in self.fed.get(wire.name, ()):
+            if source.wire_low <= low <= source.wire_low + source.width - width:
+                first = source.low + low - source.wire_low
+                bits = bus_name(source.pin, first, width, pin_width)
+                copy = "newName" if wire.bits else f"{wire.name}Copy"
+                return f"add {bits}={copy} to the part on line {source.span.line}, and use {copy} here"
+        return "at each part that feeds it, connect the same bits to a new name too, and use those names here"
+
+    def _unfed_hint(self, name: str) -> str:
+        """A near name may as well be another wire, whose twin's part is missing."""
+        wires = self.chip.inputs | self.chip.internals
+        if "-" in name and name.partition("-")[0] in wires:
+            return OPERATOR_HINTS["-"]
+        rule = "it must be an IN pin, or be named by a part's output"
+        near = self._near(name, (*wires, *CONSTANTS))
+        return f"{near} If not, {rule}" if near else rule
 
     def _check_name(self, name: str, span: Span) -> None:
         if "_" in name and not self.underscore_seen:
@@ -182,19 +222,26 @@ def _bits(bus: Bus, whole: int) -> tuple[int, int]:
         return 0, whole
     first, last = bus.bits
     if first > last:
-        raise SourceError("the lower bit comes first", bus.span, f"write {bus.name}[{last}..{first}]")
+        hint = f"write {bus.name}[{last}..{first}]; to reverse bits, connect them one by one"
+        raise SourceError("the lower bit comes first", bus.span, hint)
     if last >= whole:
         hint = f"its bits are 0..{whole - 1}" if whole > 1 else "it is a single bit"
         raise SourceError(f"'{bus.name}' has no bit {last}", bus.span, hint)
     return first, last - first + 1
 
 
-def _joined(pin: Bus, low: int, width: int, wire: Bus, whole: int) -> Connection:
+def _require_no_bits(pin: Bus, constant: Bus) -> None:
+    if constant.bits:
+        hint = f"alone, it fills any width; pick bits on the left, as in {pin.name}[0]={constant.name}"
+        raise SourceError(f"'{constant.name}' has no bits to pick", constant.span, hint)
+
+
+def _joined(pin: Bus, low: int, width: int, wire: Bus, whole: int, *, is_input: bool) -> Connection:
     wire_low, wire_width = _bits(wire, whole)
     span = pin.span.through(wire.span)
     if wire_width != width:
         claim = f"'{pin.span.text}' has {counted(width, 'bit')}, but '{wire.span.text}' has {wire_width}"
-        narrow = min(width, wire_width)
-        example = f"{(pin if width > wire_width else wire).name}[{f'0..{narrow - 1}' if narrow > 1 else 0}]"
-        raise SourceError(claim, span, f"both sides need one width: pick bits, as in {example}")
+        if width > wire_width:
+            raise SourceError(claim, span, width_hint(pin, width, wire, wire_width, is_input))
+        raise SourceError(claim, span, width_hint(wire, wire_width, pin, width, not is_input))
     return Connection(pin.name, low, wire.name, wire_low, width, span)
