@@ -4,14 +4,14 @@ import os
 
 from n2t_assembler.parser import parse
 from n2t_assembler.symbols import Surroundings, resolve
-from n2t_shared.building import building
+from n2t_shared.building import ASSEMBLY, HACK, Outputs
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import InputError, Report, as_diagnostics
 from n2t_shared.display import printable
-from n2t_shared.files import find_inputs, with_extension, write_whole
+from n2t_shared.files import find_inputs, with_extension
 from n2t_shared.hack import ROM_SIZE
-from n2t_shared.source import read_source
-from n2t_shared.source_map import write_output
+from n2t_shared.source import Source, read_source
+from n2t_shared.source_map import add_map
 
 EXAMPLES = """\
   Assembler Max.asm                  write Max.hack
@@ -39,18 +39,22 @@ def main() -> int:
         if not 0 <= arguments.origin < ROM_SIZE:
             parser.error(f"--origin takes an address from 0 to {ROM_SIZE - 1}")
         extension, translate = (".hack", _disassemble) if arguments.disassemble else (".asm", _assemble)
-        paths = [found for path in arguments.paths for found in _inputs(path, extension)]
+        named = [found for path in arguments.paths for found in _inputs(path, extension)]
+        paths = list({_identity(path): path for path in named}.values())
         if len(paths) > 1 and (arguments.output or arguments.disassemble or arguments.symbols_out):
             parser.error("--symbols-out, -o and --disassemble take one input file")
+        outputs = Outputs([arguments.symbols_in] if arguments.symbols_in else [])
         for path in paths:
             own = Report()
             try:
-                translate(path, arguments, own)
+                translate(path, arguments, outputs, own)
             except (InputError, OSError) as error:
                 if isinstance(error, BrokenPipeError):
                     raise
                 own.extend(as_diagnostics(error))
             report.extend(own.diagnostics)
+        if not report.error_count:
+            outputs.write()
 
     return run_or_serve(parser, command)
 
@@ -61,35 +65,45 @@ def _inputs(path: str, extension: str) -> list[str]:
     return find_inputs(path + extension if is_stem else path, extension)
 
 
-def _assemble(path: str, arguments: Namespace, report: Report) -> None:
-    output = arguments.output or with_extension(path, ".hack")
-    with building(output, [path]):
-        assembly = parse(read_source(path), report)
-        if arguments.symbols_in or arguments.symbols_out:
-            from n2t_assembler.parts import resolve_part
+def _identity(path: str) -> tuple[str, str]:
+    """A file that is named twice is assembled once. A link to it has an output of its own."""
+    return os.path.realpath(os.path.dirname(path)), os.path.normcase(os.path.basename(path))
 
-            code = resolve_part(
-                assembly, report, arguments.origin, arguments.symbols_in, arguments.symbols_out
-            )
-        else:
-            code = resolve(assembly, report, Surroundings(arguments.origin))
-        report.stop_on_errors()
-        binary = {word: f"{word:016b}\n" for word in set(code.words)}
-        origins = map(assembly.source.line_span, assembly.lines) if arguments.map else None
-        write_output(output, "".join([binary[word] for word in code.words]), origins)
+
+def _assemble(path: str, arguments: Namespace, outputs: Outputs, report: Report) -> None:
+    assembly = parse(read_source(path), report)
+    if arguments.symbols_in or arguments.symbols_out:
+        from n2t_assembler.parts import resolve_part
+        from n2t_shared.symbol_files import add_symbols
+
+        code, symbols = resolve_part(assembly, report, arguments.origin, arguments.symbols_in)
+        if arguments.symbols_out:
+            add_symbols(outputs, arguments.symbols_out, symbols)
+    else:
+        code = resolve(assembly, report, Surroundings(arguments.origin))
+    report.stop_on_errors()
+    binary = {word: f"{word:016b}\n" for word in set(code.words)}
+    text = "".join([binary[word] for word in code.words])
+    output = Source(arguments.output or with_extension(path, ".hack"), text)
+    outputs.add(output.path, HACK, text)
+    add_map(
+        outputs,
+        output,
+        map(assembly.source.line_span, assembly.lines) if arguments.map else None,
+        [assembly.source],
+    )
     if arguments.listing:
         from n2t_assembler.listing import listing
 
         print(printable("\n".join(listing(assembly, code))))
 
 
-def _disassemble(path: str, arguments: Namespace, report: Report) -> None:
+def _disassemble(path: str, arguments: Namespace, outputs: Outputs, report: Report) -> None:
     from n2t_assembler.disassembler import disassemble
     from n2t_shared.rom import read_hack
 
     text = disassemble(read_hack(path, report), report)
     if arguments.output:
-        with building(arguments.output, [path]):
-            write_whole(arguments.output, text)
+        outputs.add(arguments.output, ASSEMBLY, text)
     else:
         print(text, end="")

@@ -1,20 +1,22 @@
 """What the command does beyond plain scripts: runs a chip with no script, shows one, or records a run."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable
 
 from n2t_hardware_simulator.causes import doubts
 from n2t_hardware_simulator.hdl.chip import Chip
 from n2t_hardware_simulator.simulator import HardwareSimulator
-from n2t_shared.building import building
-from n2t_shared.command_line import Namespace
+from n2t_shared.building import Kind, Outputs, require_writable, write_output
+from n2t_shared.command_line import FAILED, Namespace
 from n2t_shared.diagnostics import Report, SourceError, counted
 from n2t_shared.display import printable
-from n2t_shared.files import SOURCE_EXTENSIONS, discard, has_extension, write_whole
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.simulation.options import apply_settings, run_options
 from n2t_shared.simulation.simulator import Context
+
+SCHEMATIC = Kind("an SVG drawing", ".svg", rb"<\?xml[^>]*>\s*<!DOCTYPE svg")
+VERILOG = Kind("Verilog", ".v", rb"(//.*\n)*`default_nettype none")
+WAVEFORM = Kind("a waveform", ".vcd", rb"\$(timescale|date|version) ")
 
 
 def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> None:
@@ -50,41 +52,41 @@ def look_at(arguments: Namespace, report: Report) -> None:
     def chip() -> Chip:
         return HardwareSimulator.workbench.chip(arguments.paths[0], None, report)
 
+    outputs = Outputs()
     if arguments.schematic:
         from n2t_hardware_simulator.views.schematic import schematic
 
-        with _making(arguments.schematic):
-            write_whole(arguments.schematic, schematic(chip()))
+        outputs.add(arguments.schematic, SCHEMATIC, schematic(chip()))
     if arguments.verilog:
         from n2t_hardware_simulator.views.verilog import verilog
 
-        with _making(arguments.verilog):
-            program = RomLoader().load(arguments.rom, report).words if arguments.rom else []
-            write_whole(arguments.verilog, verilog(chip(), program))
+        program = RomLoader().load(arguments.rom, report).words if arguments.rom else []
+        outputs.add(arguments.verilog, VERILOG, verilog(chip(), program))
     if arguments.stats:
         from n2t_hardware_simulator.views.stats import statistics
 
         _print(statistics(chip()))
     if arguments.table:
         _print_table(_loaded(HardwareSimulator, arguments, report), arguments)
+    outputs.write()
 
 
-@contextmanager
-def recording(arguments: Namespace) -> Iterator[type[HardwareSimulator]]:
-    """Gives the simulator to run. Its waveform is shown however the run ends: a failure is when it helps."""
+def record(arguments: Namespace, run_on: Callable[[type[HardwareSimulator]], int]) -> int:
+    """A run that has taken a step shows its waveform however it ends: a failure is when it helps."""
     from n2t_hardware_simulator.views.recording import RecordingSimulator
     from n2t_hardware_simulator.views.tracing import TracingSimulator
     from n2t_hardware_simulator.views.waveform import timing_diagram, value_change_dump
 
-    _require_own_name(arguments.vcd or "")
+    if arguments.vcd:
+        require_writable(arguments.vcd, WAVEFORM)
     recordings = RecordingSimulator.recordings = []
+    status = FAILED
     try:
-        yield TracingSimulator if arguments.trace else RecordingSimulator
+        status = run_on(TracingSimulator if arguments.trace else RecordingSimulator)
+        return status
     finally:
-        if arguments.vcd and recordings:
-            write_whole(arguments.vcd, value_change_dump(recordings[-1]))
-        elif arguments.vcd:
-            discard(arguments.vcd)
+        if arguments.vcd and recordings and (status != FAILED or len(recordings[-1].steps) > 1):
+            write_output(arguments.vcd, WAVEFORM, value_change_dump(recordings[-1]))
         if arguments.timing:
             _print(line for each in recordings for line in timing_diagram(each))
 
@@ -109,16 +111,6 @@ def _loaded(kind: type[HardwareSimulator], arguments: Namespace, report: Report)
     if arguments.rom:
         simulator.load_rom(arguments.rom, None)
     return simulator
-
-
-def _making(output: str) -> AbstractContextManager[None]:
-    _require_own_name(output)
-    return building(output, ())
-
-
-def _require_own_name(output: str) -> None:
-    if has_extension(output, *SOURCE_EXTENSIONS):
-        raise SourceError(f"the output {output} is named like a source", hint="give it another extension")
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -59,15 +59,18 @@ def _run(parser: ArgumentParser, arguments: Namespace, report: Report) -> int:
         return 0 if prove(arguments.paths, arguments.against, HardwareSimulator.workbench) else FAILED
     from n2t_hardware_simulator import chip_commands
 
+    def run_on(kind: type[HardwareSimulator]) -> int:
+        if not is_chip:
+            return simulate(parser, arguments, report, kind)
+        chip_commands.run(kind, arguments, report)
+        return 0
+
     if _given(arguments, _RECORDINGS):
-        with chip_commands.recording(arguments) as kind:
-            if not is_chip:
-                return simulate(parser, arguments, report, kind)
-            chip_commands.run(kind, arguments, report)
-    elif arguments.debug:
+        return chip_commands.record(arguments, run_on)
+    if arguments.debug:
         check_inspection(parser, arguments)
         return chip_commands.debug(arguments, report)
-    elif _given(arguments, _VIEWS):
+    if _given(arguments, _VIEWS):
         chip_commands.look_at(arguments, report)
     else:
         chip_commands.run(HardwareSimulator, arguments, report)

@@ -1,4 +1,4 @@
-"""What both commands do with the files that they are given. One file's faults never stop another."""
+"""What both commands do with the files that they are given. One file's faults hide no other's."""
 
 import os
 import sys

@@ -9,12 +9,12 @@ from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.symbols import variable_names
 from n2t_jack_compiler.tokenizer import tokenize
-from n2t_shared.building import building
+from n2t_shared.building import VM_CODE, Outputs
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
 from n2t_shared.light_typing import TYPE_CHECKING
-from n2t_shared.source import read_source
-from n2t_shared.source_map import write_output
+from n2t_shared.source import Source, read_source
+from n2t_shared.source_map import add_map
 
 if TYPE_CHECKING:
     from n2t_shared import symbol_files
@@ -43,53 +43,59 @@ def main() -> int:
     def command(arguments: Namespace, report: Report) -> None:
         if arguments.fragment and (len(arguments.paths) > 1 or arguments.map or not arguments.output):
             parser.error("--fragment takes one file and -o, and no -g")
+        outputs = Outputs([arguments.symbols_in] if arguments.symbols_in else [])
         if arguments.fragment or arguments.symbols_in or arguments.symbols_out:
-            _compile_part(arguments, report)
+            _compile_part(arguments, outputs, report)
         else:
-            _compile(arguments, {}, report)
+            _compile(arguments, {}, outputs, report)
+        if not report.error_count:
+            outputs.write()
 
     allow_deep_trees()
     return run_or_serve(parser, command)
 
 
-def _compile_part(arguments: Namespace, report: Report) -> None:
+def _compile_part(arguments: Namespace, outputs: Outputs, report: Report) -> None:
     from n2t_jack_compiler.declarations import declared_in
     from n2t_jack_compiler.fragments import compile_fragment
-    from n2t_shared.symbol_files import Declarations, read_declarations, writing_symbols
+    from n2t_shared.symbol_files import Declarations, add_symbols, read_declarations
 
     given = read_declarations(arguments.symbols_in).classes if arguments.symbols_in else {}
-    with writing_symbols(arguments.symbols_out, arguments.symbols_in) as write:
-        if arguments.fragment:
-            declared = compile_fragment(arguments.paths[0], arguments.output, given, report)
-        else:
-            declared = Declarations({t.name: declared_in(t) for t in _compile(arguments, given, report)}, {})
-        report.stop_on_errors()
-        write(declared)
+    if arguments.fragment:
+        declared = compile_fragment(arguments.paths[0], arguments.output, given, report)
+    else:
+        trees = _compile(arguments, given, outputs, report)
+        declared = Declarations({tree.name: declared_in(tree) for tree in trees}, {})
+    if arguments.symbols_out:
+        add_symbols(outputs, arguments.symbols_out, declared)
 
 
-def _compile(arguments: Namespace, given: "Given", report: Report) -> list[Class]:
+def _compile(arguments: Namespace, given: "Given", outputs: Outputs, report: Report) -> list[Class]:
     jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or folder, [".vm"])
     programs: dict[str, list[Job]] = {}  # classes whose code lands in one folder are one program
     for job in jobs:
         programs.setdefault(os.path.dirname(os.path.abspath(job.output_stem)), []).append(job)
     trees = []
     for folder, program in programs.items():
-        trees += _compile_program(program, folder, given, arguments.map)
+        trees += _compile_program(program, folder, given, arguments.map, outputs)
     gather(jobs, report)
     return trees
 
 
-def _compile_program(jobs: list[Job], output_folder: str, given: "Given", with_maps: bool) -> list[Class]:
+def _compile_program(
+    jobs: list[Job], output_folder: str, given: "Given", with_maps: bool, outputs: Outputs
+) -> list[Class]:
     trees: dict[Job, Class] = {}
     for job in jobs:
-        with reporting(job.report), building(job.output_stem + ".vm", [job.path]):
+        with reporting(job.report):
             trees[job] = parse(tokenize(read_source(job.path)), job.report)
     folders = dict.fromkeys([output_folder, *(os.path.dirname(job.path) for job in jobs)])
     library = Library(trees.values(), folders, given)
     for job, tree in trees.items():
-        output = job.output_stem + ".vm"
-        with reporting(job.report), building(output, []):
+        with reporting(job.report):
             code = compile_class(tree, library, job.report)
             names = variable_names(tree) if with_maps else None
-            write_output(output, code.text, code.origins if with_maps else None, jack=names)
+            output = Source(job.output_stem + ".vm", code.text)
+            outputs.add(output.path, VM_CODE, output.text)
+            add_map(outputs, output, code.origins if with_maps else None, [tree.span.source], jack=names)
     return list(trees.values())

@@ -30,24 +30,25 @@ def _programs(workspace: Workspace) -> Iterator[Result]:
     solved = ending_in(".asm", programs)
     _solve(solved, "04")
     if solved or sources:
-        results = [run("Assembler", *solved, *sources)]
-        for source in sources:
+        # A command with one bad input writes nothing, so each project has its own.
+        builds = [run("Assembler", *files) for files in (solved, sources) if files]
+        results = []
+        for source in sources if builds[-1].passed else ():
             # The course has no binary of its largest program, but has it with and without symbols.
             twin = source.with_stem(f"{source.stem}L")
             expected = workspace.machine_code_for(source) or (twin in sources and twin.with_suffix(".hack"))
             if expected:
                 results.append(compare(workspace.name(source), source.with_suffix(".hack"), expected))
-        yield together(f"Assembler: {len(results) - 1} files compared", results)
+        yield together(f"Assembler: {len(results)} files compared", builds + results)
     vm_tests = workspace.copy(7, 8)
     if translations := [run("VMTranslator", program) for program in vm_programs(vm_tests)]:
         yield together(f"VMTranslator: {len(translations)} programs translated", translations)
     yield from _simulate("CPUEmulator", programs + vm_tests, workspace)
 
     os_tests = workspace.copy(12)
-    if folders := folders_of(ending_in(".jack", workspace.copy(9, 11) + os_tests)):
-        yield run("JackCompiler", *folders)._replace(
-            subject=f"JackCompiler: {len(folders)} programs compiled"
-        )
+    groups = [folders_of(ending_in(".jack", files)) for files in (workspace.copy(9, 11), os_tests)]
+    if builds := [run("JackCompiler", *folders) for folders in groups if folders]:
+        yield together(f"JackCompiler: {sum(map(len, groups))} programs compiled", builds)
     for folder in folders_of(os_tests):
         supply_class_under_test(folder)
     yield from _simulate("VMEmulator", vm_tests + os_tests, workspace)
@@ -56,7 +57,7 @@ def _programs(workspace: Workspace) -> Iterator[Result]:
 def _syntax_trees(workspace: Workspace) -> Iterator[Result]:
     if sources := ending_in(".jack", workspace.copy(10)):
         results = [run("JackAnalyzer", "--tokens", *sources)]
-        for source in sources:
+        for source in sources if results[0].passed else ():
             for expected in workspace.xml_for(source):
                 results.append(compare(str(expected), source.parent / "xml" / expected.name, expected))
         yield together(f"JackAnalyzer: {len(results) - 1} files compared", results)

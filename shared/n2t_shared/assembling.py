@@ -1,7 +1,6 @@
 """Has the Assembler, a program of its own, turn assembly into the words of a ROM."""
 
 import os
-from shutil import copyfile
 from tempfile import TemporaryDirectory
 
 from n2t_shared.assembler_process import AssemblerProcess
@@ -9,7 +8,7 @@ from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.rom import read_hack
 from n2t_shared.source import Span, read_source
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.stages import ASSEMBLER, run_stage
+from n2t_shared.stages import ASSEMBLER, not_an_option, run_each
 
 MOST_SHARED_BYTES = 4 << 20  # a larger file could hold up a whole batch
 
@@ -19,16 +18,14 @@ def assemble_together(paths: list[str]) -> dict[str, list[int]]:
     readable = [
         path for path in paths if os.access(path, os.R_OK) and os.path.getsize(path) < MOST_SHARED_BYTES
     ]
-    assembled = {}
     with TemporaryDirectory() as folder:
-        for number, path in enumerate(readable):
-            copyfile(path, os.path.join(folder, f"{number}.asm"))
-        messages = run_stage(ASSEMBLER, folder)[1]
-        for number, path in enumerate(readable):
-            output = os.path.join(folder, f"{number}.hack")
-            if os.path.exists(output) and f"{os.sep}{number}.asm:" not in messages:
-                assembled[path] = read_hack(output, Report()).words
-    return assembled
+        outputs = {path: os.path.join(folder, f"{number}.hack") for number, path in enumerate(readable)}
+        commands = [["-o", output, not_an_option(path)] for path, output in outputs.items()]
+        return {
+            path: read_hack(outputs[path], Report()).words
+            for path, is_clean in zip(outputs, run_each(ASSEMBLER, commands), strict=False)
+            if is_clean
+        }
 
 
 def assemble(path: str, report: Report, span: Span | None, started: AssemblerProcess | None) -> list[int]:

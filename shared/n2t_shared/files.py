@@ -1,7 +1,8 @@
 """Finding input files, and writing output whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 
 from n2t_shared.diagnostics import SourceError, did_you_mean
 from n2t_shared.source import Span
@@ -79,29 +80,80 @@ def same_file(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
 
+def is_stream(path: str) -> bool:
+    """A device, a pipe or this process's own output: it is written to, never replaced."""
+    is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return is_special or _own_descriptor(path) is not None
+
+
+def _own_descriptor(path: str) -> int | None:
+    """/dev/stdout looks like an ordinary file when the shell sends the output to one."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            status = os.stat(path)
+            if status.st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
 def write_whole(path: str, content: str | bytes) -> None:
-    """Replace a file in one step, so that an interruption or a full disk leaves the old one."""
-    data = content.encode() if isinstance(content, str) else content
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe can't be replaced
-        with open(path, "wb") as device:
-            device.write(data)
-        return
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".{os.getpid()}.draft")
+    """Replace a file in one step, whatever it holds. A name from the user goes through `building`."""
+    write_together({path: content.encode() if isinstance(content, str) else content})
+
+
+def write_together(contents: Mapping[str, bytes | None]) -> None:
+    """Write these files, and remove those with None. An interruption or a full disk leaves all as it was."""
+    streams = {path: data for path, data in contents.items() if data is not None and is_stream(path)}
+    targets = {
+        path: path if data is None else os.path.realpath(path)
+        for path, data in contents.items()
+        if path not in streams
+    }
+    spares = {
+        path: os.path.join(os.path.dirname(target), f".{os.getpid()}.{number}")
+        for number, (path, target) in enumerate(targets.items())
+    }
     try:
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        with open(draft, "wb") as file:
-            file.write(data)
-        os.replace(draft, target)
+        with ExitStack() as undo:
+            for path, target in targets.items():
+                if (data := contents[path]) is not None:
+                    _make_folder(os.path.dirname(target), undo)
+                    undo.callback(discard, spares[path] + ".draft")
+                    with open(spares[path] + ".draft", "wb") as file:
+                        file.write(data)
+            for path, data in streams.items():
+                descriptor = _own_descriptor(path)
+                with open(os.dup(descriptor) if descriptor else path, "wb") as file:
+                    file.write(data)
+            for number, (path, target) in enumerate(targets.items(), 1):
+                if not os.path.lexists(target):
+                    undo.callback(discard, target)
+                elif number < len(targets) or contents[path] is None:  # after the last, nothing can fail
+                    undo.callback(_attempt, os.replace, spares[path] + ".old", target)
+                    os.replace(target, spares[path] + ".old")
+                if contents[path] is not None:
+                    os.replace(spares[path] + ".draft", target)
+            undo.pop_all()
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise SourceError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        discard(draft)
+    for spare in spares.values():
+        discard(spare + ".old")
+
+
+def _make_folder(folder: str, undo: ExitStack) -> None:
+    if not os.path.isdir(folder):
+        if (parent := os.path.dirname(folder)) != folder:
+            _make_folder(parent, undo)
+        os.makedirs(folder, exist_ok=True)
+        undo.callback(_attempt, os.rmdir, folder)
 
 
 def discard(path: str) -> None:
-    if os.path.isfile(path) and not os.path.islink(path):
-        try:
-            os.remove(path)
-        except OSError:
-            return
+    _attempt(os.remove, path)
+
+
+def _attempt(action: Callable[..., None], *paths: str) -> None:
+    with suppress(OSError):
+        action(*paths)

@@ -1,6 +1,6 @@
 """Source maps: `X.map`, beside an output X, says where each line of X came from.
 
-A map is JSON. It holds a checksum of the output and of each source, so a stale one is ignored:
+A map is JSON. It holds a checksum of the output and of each source, which tell when one has changed:
 
     {"version": 1, "checksum": 123, "sources": [["Main.jack", 456]], "lines": [[0, 7], null, ...]}
 
@@ -19,28 +19,39 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from n2t_shared.files import MAP_SUFFIX, discard, write_whole
+from n2t_shared.building import Kind, Outputs
+from n2t_shared.files import MAP_SUFFIX, is_stream
 from n2t_shared.light_typing import Any
 from n2t_shared.source import Source, Span, read_source
 
 FORMAT_VERSION = 1
-# A map only improves messages, so a missing or damaged one is no fault.
+MAP = Kind("a source map of these tools", None, rb'\{\s*"version":\s*\d+,\s*"checksum":')
+# A missing or damaged map is no fault.
 _DAMAGE = (OSError, ValueError, LookupError, TypeError, RecursionError)
 
 
-def write_output(path: str, text: str, origins: Iterable[Span | None] | None, **facts: object) -> None:
-    """Write a stage's output, and its map if each line's origin is given."""
-    write_whole(path, text)
-    if origins is None:
-        discard(path + MAP_SUFFIX)
+def add_map(
+    outputs: Outputs,
+    output: Source,
+    origins: Iterable[Span | None] | None,
+    inputs: Iterable[Source] = (),
+    **facts: object,
+) -> None:
+    """With no origins, an old map goes. The `inputs` are recorded even if no line comes from them."""
+    path = output.path + MAP_SUFFIX
+    if origins is None or is_stream(output.path):
+        outputs.remove(path, MAP)
         return
     import json
 
     numbers: dict[Source, int] = {}
     lines = [span and (numbers.setdefault(span.source, len(numbers)), span.line) for span in origins]
-    sources = [(_relative(source.path, path), _checksum(source.text)) for source in numbers]
-    content = {"version": FORMAT_VERSION, "checksum": _checksum(text), "sources": sources, "lines": lines}
-    write_whole(path + MAP_SUFFIX, json.dumps(content | facts, separators=(",", ":")) + "\n")
+    sources = [
+        (_relative(source.path, output.path), _checksum(source.text))
+        for source in numbers | dict.fromkeys(inputs)
+    ]
+    content = {"version": FORMAT_VERSION, "checksum": _checksum(output.text), "sources": sources}
+    outputs.add(path, MAP, json.dumps(content | {"lines": lines} | facts, separators=(",", ":")) + "\n")
 
 
 class SourceMaps:
@@ -68,6 +79,8 @@ class SourceMaps:
 
 def map_of(output: Source) -> dict[str, Any]:
     """All the keys of an output's map; none unless it has a fresh one."""
+    if not os.path.isfile(output.path + MAP_SUFFIX):
+        return {}
     import json
 
     try:
@@ -78,23 +91,35 @@ def map_of(output: Source) -> dict[str, Any]:
     return dict(content) if is_fresh else {}
 
 
+def recorded_sources(output: Source) -> dict[str, bool]:
+    """The sources in an output's map that are still there, and for each, whether it has changed."""
+    try:
+        paths = {_located(path, output): checksum for path, checksum in map_of(output)["sources"]}
+        return {path: not _fresh(path, checksum) for path, checksum in paths.items() if os.path.isfile(path)}
+    except _DAMAGE:
+        return {}
+
+
 def _read_map(output: Source) -> list[tuple[Source, int] | None]:
     content = map_of(output)
     try:
-        folder = os.path.dirname(output.path)
-        sources = [_fresh(os.path.join(folder, path), checksum) for path, checksum in content["sources"]]
+        sources = [_fresh(_located(path, output), checksum) for path, checksum in content["sources"]]
         return [_entry(sources[entry[0]], entry[1]) if entry else None for entry in content["lines"]]
     except _DAMAGE:
         return []
 
 
 def _fresh(path: str, checksum: int) -> Source | None:
-    source = read_source(os.path.normpath(path)) if os.path.isfile(path) else None
+    source = read_source(path) if os.path.isfile(path) else None
     return source if source and _checksum(source.text) == checksum else None
 
 
 def _entry(source: Source | None, line: int) -> tuple[Source, int] | None:
     return (source, line) if source and line in range(1, len(source.line_starts)) else None
+
+
+def _located(source: str, output: Source) -> str:
+    return os.path.normpath(os.path.join(os.path.dirname(output.path), source))
 
 
 def _relative(source: str, output: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen, run
 
 ASSEMBLER = "n2t_assembler"
 
@@ -27,6 +27,16 @@ def finish_stage(process: Popen[bytes]) -> tuple[int, str]:
 def run_stage(module: str, *arguments: str) -> tuple[int, str]:
     with start_stage(module, *arguments) as process:
         return finish_stage(process)
+
+
+def run_each(module: str, commands: list[list[str]]) -> list[bool]:
+    """Many commands in one process: whether each passed in silence. A crash cuts the list short."""
+    import json
+
+    requests = "".join(json.dumps(command) + "\n" for command in commands).encode()
+    served = run([*stage_command(module), "--serve"], input=requests, capture_output=True)
+    replies = map(json.loads, served.stdout.split(b"\n")[:-1])
+    return [not (reply["status"] or reply["messages"]) for reply in replies]
 
 
 def not_an_option(path: str) -> str:

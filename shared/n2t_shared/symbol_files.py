@@ -1,18 +1,18 @@
 """What --symbols-out writes and --symbols-in reads, so that a program can be built in parts."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
-from n2t_shared.building import building
+from n2t_shared.building import Kind, Outputs
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import has_extension, require_file, same_file, write_whole
+from n2t_shared.files import has_extension, require_file, write_whole
 from n2t_shared.hack import LARGEST_CONSTANT
 from n2t_shared.records import from_json, to_json
 from n2t_shared.source import read_source
 
 ENTRY = "do"  # the function that holds a fragment's statements; a keyword, so no name of the user's
+SYMBOLS = Kind("a file of symbols", None, rb'\{\s*"(labels|classes)":\s*\{')
 
 
 class Addresses(NamedTuple):
@@ -55,20 +55,10 @@ def write_symbols(path: str, symbols: Addresses | Declarations) -> None:
     write_whole(path, to_json(symbols) + "\n")
 
 
-@contextmanager
-def writing_symbols(
-    path: str | None, given: str | None
-) -> Iterator[Callable[[Addresses | Declarations], None]]:
-    """Guard the making of a --symbols-out file, if one is wanted. It replaces no file of another kind."""
-    if not path:
-        yield lambda symbols: None
-        return
+def add_symbols(outputs: Outputs, path: str, symbols: Addresses | Declarations) -> None:
     if not has_extension(path, ".json"):
         raise SourceError(f"{path} does not end in .json, as a file of symbols does")
-    if given and same_file(path, given):
-        raise SourceError(f"--symbols-out would overwrite the input {given}")
-    with building(path, []):
-        yield partial(write_symbols, path)
+    outputs.add(path, SYMBOLS, to_json(symbols) + "\n")
 
 
 def read_addresses(path: str) -> Addresses:

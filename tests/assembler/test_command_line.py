@@ -13,10 +13,16 @@ def test_a_name_without_its_extension_is_completed_for_either_direction(tmp_path
     assert run("Assembler", "--disassemble", "X", cwd=tmp_path).stdout.split() == ["@5"]
 
 
-def test_one_bad_file_leaves_no_stale_output_and_spares_the_others(tmp_path):
-    write_files(tmp_path, {"a.b.asm": "@1", "Bad.asm": "@-1", "Bad.hack": "old"})
-    run("Assembler", "Bad.asm", "a.b.asm", cwd=tmp_path, status=1)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["Bad.asm", "a.b.asm", "a.b.hack"]
+def test_one_bad_file_hides_no_other(tmp_path):
+    write_files(tmp_path, {"A.asm": "@-1", "B.asm": "D=X"})
+    errors = run("Assembler", "A.asm", "B.asm", cwd=tmp_path, status=1).stderr
+    assert "A.asm:1" in errors and "B.asm:1" in errors
+
+
+def test_a_source_may_be_named_twice(tmp_path):
+    write_files(tmp_path, {"a.b.asm": "@1"})
+    run("Assembler", ".", "a.b.asm", cwd=tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.b.asm", "a.b.hack"]
 
 
 @pytest.mark.parametrize("output", ["X.asm", "Other.asm"])

@@ -50,11 +50,11 @@ def test_compare_files_beside_the_source_are_left_alone(tmp_path):
     ]
 
 
-def test_a_syntax_error_removes_stale_output(analyze):
+def test_a_syntax_error_keeps_the_last_output(analyze):
     analyze("class Main { }", ".", "--tokens")
 
     assert analyze("class Main {", ".", "--tokens").status == 1
-    assert not list(Path("xml").iterdir())
+    assert sorted(path.name for path in Path("xml").iterdir()) == ["Main.xml", "MainT.xml"]
 
 
 def test_a_tree_may_not_land_on_another_classs_tokens(analyze):

@@ -69,13 +69,11 @@ def test_the_map_leads_each_command_to_its_line(compile_jack):
     assert lines == [3, *[4] * 6, *[5] * 4, 6, 6, 7, 7]
 
 
-def test_a_failing_class_leaves_no_stale_output_and_stops_no_other(compile_jack):
-    compile_jack(MAIN, "-g")
-
-    outcome = compile_jack({"Main.jack": MAIN.replace("7", "seven"), "Other.jack": "class Other { }"})
+def test_a_failing_class_hides_no_other(compile_jack):
+    outcome = compile_jack({"Main.jack": MAIN.replace("7", "seven"), "Other.jack": "class Other {"})
 
     assert outcome.status == 1
-    assert sorted(path.name for path in Path().iterdir()) == ["Main.jack", "Other.jack", "Other.vm"]
+    assert "Main.jack:7" in outcome.stderr and "Other.jack:1" in outcome.stderr
 
 
 def test_two_sources_may_not_share_an_output(compile_jack):

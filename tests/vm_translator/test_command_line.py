@@ -37,13 +37,13 @@ def test_the_output_is_named_for_the_input(tmp_path, arguments, folder, output):
     assert run_rom(assembled((tmp_path / output).read_text()), preset={0: 256}).ram[256] == 15
 
 
-def test_every_error_is_told_and_no_stale_output_is_left(tmp_path):
+def test_every_error_is_told_and_the_old_output_stays(tmp_path):
     write_files(tmp_path, {"Code.vm": "pop temp 8\npsh constant 1\ngoto NOWHERE\n", "Code.asm": "@0\n"})
 
     errors = run("VMTranslator", "Code.vm", cwd=tmp_path, status=1).stderr
 
     assert re.findall(r"Code.vm:(\d+):\d+: error", errors) == ["1", "2", "3"]
-    assert not (tmp_path / "Code.asm").exists()
+    assert (tmp_path / "Code.asm").read_text() == "@0\n"
 
 
 @pytest.mark.parametrize("path", ["Max.vm", "Max"])

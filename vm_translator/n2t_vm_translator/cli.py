@@ -3,17 +3,19 @@
 import os
 from itertools import count
 
-from n2t_shared.building import building
+from n2t_shared.building import ASSEMBLY, Kind, Outputs
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import files_in, find_inputs, folder_name, with_extension, write_whole
-from n2t_shared.source_map import write_output
+from n2t_shared.files import folder_name, with_extension
+from n2t_shared.source import Source
+from n2t_shared.source_map import add_map
 from n2t_shared.vm.commands import Program
 from n2t_shared.vm.linker import link
 from n2t_vm_translator import plain
 from n2t_vm_translator.listing import Listing
 from n2t_vm_translator.supplied import with_timed_wait
 
+DUMP = Kind("a dump of the optimiser", ".ir")
 EXAMPLES = """\
   VMTranslator SimpleAdd.vm     writes SimpleAdd.asm
   VMTranslator Pong             writes Pong/Pong.asm, with the OS classes that Pong calls and lacks
@@ -46,23 +48,27 @@ def main() -> int:
 
 
 def _translate(arguments: Namespace, report: Report) -> None:
-    path = arguments.path
-    output = arguments.output or _default_output(path)
-    if os.path.isdir(path) and not files_in(path, ".vm"):
-        link(path, report)  # stops, and knows best why; an .asm file there is not ours to discard
-    with building(output, find_inputs(path, ".vm")):
-        if arguments.no_link:
-            from n2t_vm_translator.unlinked import translate_part
+    path, outputs = arguments.path, Outputs()
+    inputs: list[Source] = []
+    if arguments.no_link:
+        from n2t_vm_translator.unlinked import translate_part
 
-            listing = translate_part(path, arguments.symbols_in, report)
-        else:
-            program = with_timed_wait(link(path, report))
-            listing = _optimised(program, arguments, report) if arguments.goal else plain.translate(program)
-        origins = listing.origins if arguments.map else None
-        write_output(output, listing.text, origins, standard_mapping=listing.is_standard)
+        listing = translate_part(path, arguments.symbols_in, report)
+    else:
+        program = with_timed_wait(link(path, report))
+        inputs = [file.source for file in program.files if not file.supplied]
+        listing = (
+            _optimised(program, arguments, outputs, report) if arguments.goal else plain.translate(program)
+        )
+    report.stop_on_errors()
+    output = Source(arguments.output or _default_output(path), listing.text)
+    outputs.add(output.path, ASSEMBLY, output.text)
+    origins = listing.origins if arguments.map else None
+    add_map(outputs, output, origins, inputs, standard_mapping=listing.is_standard)
+    outputs.write()
 
 
-def _optimised(program: Program, arguments: Namespace, report: Report) -> Listing:
+def _optimised(program: Program, arguments: Namespace, outputs: Outputs, report: Report) -> Listing:
     from n2t_vm_translator.optimiser.build import optimise
     from n2t_vm_translator.optimiser.dump import dumped
     from n2t_vm_translator.optimiser.ir import Procedures
@@ -71,7 +77,8 @@ def _optimised(program: Program, arguments: Namespace, report: Report) -> Listin
 
     def dump(step: str, procedures: Procedures) -> None:
         if arguments.dump:
-            write_whole(os.path.join(arguments.dump, f"{next(numbers):03}-{step}.ir"), dumped(procedures))
+            path = os.path.join(arguments.dump, f"{next(numbers):03}-{step}.ir")
+            outputs.add(path, DUMP, dumped(procedures))
 
     return optimise(program, arguments.goal == "size", report, dump)
 

@@ -6,20 +6,22 @@ from io import BytesIO
 
 from n2t_shared.batch.jobs import Outcome
 from n2t_shared.batch.summary import by_submission
-from n2t_shared.building import building
+from n2t_shared.building import Kind, Outputs
 from n2t_shared.display import plain_text, printable
-from n2t_shared.files import write_whole
 
 FORMAT_VERSION = 1
+JUNIT_REPORT = Kind("a JUnit report", None, rb"(<\?xml[^>]*>)?\s*<testsuite")
+JSON_REPORT = Kind("a report of these tools", None, rb'\{\s*"version":\s*\d+,\s*"tool":')
 
 
 def write_reports(
     outcomes: Sequence[Outcome], tool: str, junit_path: str | None, json_path: str | None
 ) -> None:
-    for path, render in ((junit_path, _junit), (json_path, _json)):
+    outputs = Outputs()
+    for path, kind, render in ((junit_path, JUNIT_REPORT, _junit), (json_path, JSON_REPORT, _json)):
         if path:
-            with building(path, []):
-                write_whole(path, render(outcomes, tool))
+            outputs.add(path, kind, render(outcomes, tool))
+    outputs.write()
 
 
 def _junit(outcomes: Sequence[Outcome], tool: str) -> bytes:

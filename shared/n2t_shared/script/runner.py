@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable, Iterator
 from itertools import count
 
+from n2t_shared.building import Outputs
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted
-from n2t_shared.files import discard, with_extension, write_whole
+from n2t_shared.files import with_extension
 from n2t_shared.script.commands import Commands, Stop
 from n2t_shared.script.comparison import Comparison, ComparisonFailure
-from n2t_shared.script.output_file import output_path
+from n2t_shared.script.output_file import ROWS, check_output_file
 from n2t_shared.script.parser import Command, Repeat, Script, While
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.options import RunOptions
@@ -56,21 +57,17 @@ class Runner(Commands):
         self.loop_end = 0  # the cycle by which the present open-ended loop must end
 
     def run(self) -> str:
-        """Give the official closing message, or raise InputError."""
-        paths = [
-            output_path(self.script, command.words[1]) for command in self.script.commands("output-file")
-        ]
+        """Give the official closing message, or raise InputError. Only a verdict writes the rows."""
+        for command in self.script.commands("output-file"):
+            check_output_file(self.script, command.words[1], is_written=not self.locate)
         try:
-            return self._run()
+            message = self._run()
         except ComparisonFailure as failure:
+            self._write_rows()
             self.add_likely_causes(failure)
             raise
-        finally:
-            for path in () if self.locate else dict.fromkeys(paths):
-                if path in self.outputs:
-                    write_whole(path, "".join(line + os.linesep for line in self.outputs[path]))
-                else:
-                    discard(path)
+        self._write_rows()
+        return message
 
     def begin(self) -> None:
         """Take the compare file and the program that the script leaves unnamed."""
@@ -128,6 +125,15 @@ class Runner(Commands):
         if failure.wrong_columns:
             own = self.simulator.failure()
             failure.diagnostics += [own] if own else self.simulator.likely_causes(failure.wrong_columns)
+
+    def _write_rows(self) -> None:
+        if self.locate:
+            return
+        outputs = Outputs()
+        # One file may be named in two ways.
+        for path in {os.path.realpath(path): path for path in self.outputs}.values():
+            outputs.add(path, ROWS, "".join(line + os.linesep for line in self.outputs[path]))
+        outputs.write()
 
     def _run(self) -> str:
         self.begin()

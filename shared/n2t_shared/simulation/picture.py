@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pygame
 
-from n2t_shared.files import write_whole
+from n2t_shared.building import PICTURE, write_output
 from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
 
 # Bit 0 of a byte is its leftmost pixel.
@@ -21,4 +21,4 @@ def picture(screen: bytes) -> pygame.Surface:
 def save_screenshot(screen: bytes, path: str) -> None:
     data = BytesIO()
     pygame.image.save(picture(screen), data, "png")
-    write_whole(path, data.getvalue())
+    write_output(path, PICTURE, data.getvalue())
