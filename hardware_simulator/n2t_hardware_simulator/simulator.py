@@ -16,12 +16,10 @@ from n2t_shared.light_typing import TYPE_CHECKING, ClassVar
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator, Status, Variable, Word
-from n2t_shared.source import Span, stem_of
+from n2t_shared.source import Span
 
 if TYPE_CHECKING:
-    from contextlib import ExitStack
-
-    from n2t_shared.batch.submission import Submission
+    from n2t_shared.batch.grading import Grading
     from n2t_shared.debugger.target import Target
 
 
@@ -47,14 +45,10 @@ class HardwareSimulator(Simulator):
     def set_up(cls, options: RunOptions) -> None:
         cls.workbench = Workbench(options.builtin, options.parts)
 
-    @classmethod
-    def tries_a_solution(cls, script: str) -> bool:
-        return stem_of(script) not in PRIMITIVES
+    def solution(self, path: str, grading: "Grading") -> str:
+        from n2t_hardware_simulator.grading import solution
 
-    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
-        found = os.path.join(os.path.dirname(submission.find(path)), os.path.basename(path))
-        self.workbench.library(os.path.dirname(found)).require_parts(found, self.context.report)
-        return found
+        return solution(path, grading, self.workbench, self.context.report)
 
     def load(self, path: str, span: Span | None) -> None:
         if not has_extension(path, ".hdl"):

@@ -4,6 +4,8 @@ import json
 import os
 from xml.etree import ElementTree
 
+import pytest
+
 from support.tools import contents, posix_only, run, write_files
 
 NOT = "CHIP Not { IN in; OUT out; PARTS: Nand(a=in, b=in, out=out); }"
@@ -51,6 +53,54 @@ def test_a_class_is_graded_by_the_teachers_files_alone(tmp_path):
     assert (int(report.get("tests")), len(report.findall(".//failure"))) == (len(reasons), len(reasons) - 2)
 
 
+def test_a_result_names_its_file_and_the_built_ins_of_its_project(tmp_path):
+    files = {
+        "class/a/projects/01/Not.hdl": NOT.replace("Nand(a=in, b=in", "Inner(in=in"),
+        "class/a/projects/01/Inner.hdl": NOT.replace("Not", "Inner").replace("Nand(a=in", "Xor(a=true"),
+        "class/a/projects/demo/Not.hdl": NOT,
+    }
+    table, _ = grade(
+        "HardwareSimulator", write_files(tmp_path, TEACHER | files), "--junit", "r.xml", status=0
+    )
+    path = os.path.normpath("class/a/projects/01/Not.hdl")
+    assert f"graded: {path}  built in: Xor" in table
+    assert ElementTree.parse(tmp_path / "r.xml").findtext(".//system-out") == f"graded: {path}\nbuilt in: Xor"
+    [row] = json.loads((tmp_path / "r.json").read_text())["results"]
+    assert (row["files"], row["built_ins"]) == ([path], ["Xor"])
+
+
+@pytest.mark.parametrize("comparison", ["", "compare-to Gone.cmp,"])
+def test_a_script_with_no_compare_file_is_wrong_usage(tmp_path, comparison):
+    files = {"tests/More.tst": f"load Not.hdl, {comparison} eval;", "a/Not.hdl": NOT}
+    result = run(
+        "HardwareSimulator", "--tests", "tests", "a", cwd=write_files(tmp_path, TEACHER | files), status=2
+    )
+    assert "More.tst" in result.stderr and not result.stdout
+
+
+def test_a_built_in_under_test_passes_nobody(tmp_path):
+    write_files(tmp_path, TEACHER | {"class/a/Not.hdl": ""})
+    assert grade("HardwareSimulator", tmp_path, "--builtin", "Not")[1] == {"a": "it tests the built-in Not"}
+
+
+def test_a_students_scripts_are_not_the_teachers(tmp_path):
+    write_files(tmp_path, TEACHER | {"tests/a/Not.hdl": NOT, "tests/a/Mine.tst": "load Not.hdl;"})
+    assert (
+        "1 script: 1 passed" in run("HardwareSimulator", "--tests", "tests", "tests/a", cwd=tmp_path).stdout
+    )
+
+
+@posix_only
+@pytest.mark.parametrize(("open_files", "verdict"), [(24, "passed"), (6, "failed")])
+def test_a_class_gets_its_report_however_few_processes_can_start(tmp_path, open_files, verdict):
+    write_files(tmp_path, TEACHER | {f"class/{number}/Not.hdl": NOT for number in range(15)})
+    command = f"ulimit -n {open_files}; HardwareSimulator --tests tests class/* --jobs 15 --json r.json"
+    run("sh", "-c", command, cwd=tmp_path, status=int(verdict == "failed"))
+    assert [row["verdict"] for row in json.loads((tmp_path / "r.json").read_text())["results"]] == [
+        verdict
+    ] * 15
+
+
 @posix_only
 def test_a_link_to_anothers_solution_is_no_solution(tmp_path):
     write_files(tmp_path, TEACHER | {"class/a/Not.hdl": NOT, "class/b/x": "", "class/c/x": ""})
@@ -68,7 +118,8 @@ def test_a_run_that_takes_too_long_costs_only_its_own_row(tmp_path):
         "class/b/P.asm": "@0\nM=1",
         "class/c/P.asm": "@0\nM=2",
     }
-    _, reasons = grade("CPUEmulator", write_files(tmp_path, files), "--timeout", "3")
+    table, reasons = grade("CPUEmulator", write_files(tmp_path, files), "--timeout", "3")
+    assert os.path.normpath("class/a/P.asm") in table
     assert "had not ended after 3 s" in reasons["a"]
     assert reasons["b"] == ""
     assert "does not assemble" in reasons["c"]

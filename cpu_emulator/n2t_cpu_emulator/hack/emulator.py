@@ -9,7 +9,6 @@ from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
 from n2t_cpu_emulator.hack.head_start import claim_assembler
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import with_extension
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
 from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.rom import Rom
@@ -18,10 +17,8 @@ from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
 
 if TYPE_CHECKING:
-    from contextlib import ExitStack
-
     from n2t_cpu_emulator.engine.watch import Operand
-    from n2t_shared.batch.submission import Submission
+    from n2t_shared.batch.grading import Grading
 
 UNUSED_ROM = SIGN_BIT  # as in the official emulator: it computes D&A and keeps nothing
 
@@ -39,8 +36,10 @@ class CPUEmulator(Emulator):
         paths = [stem + extension for stem in stems for extension in (".asm", ".hack")]
         return next(filter(os.path.isfile, paths), paths[0])
 
-    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
-        return submission.find(path, with_extension(path, ".asm"), with_extension(path, ".hack"))
+    def solution(self, path: str, grading: "Grading") -> str:
+        from n2t_cpu_emulator.hack.grading import solution
+
+        return solution(path, grading)
 
     def load(self, path: str, span: Span | None) -> None:
         self.load_rom(self.context.roms.load(path, self.context.report, span, claim_assembler(path)))

@@ -16,9 +16,7 @@ from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
 
 if TYPE_CHECKING:
-    from contextlib import ExitStack
-
-    from n2t_shared.batch.submission import Submission
+    from n2t_shared.batch.grading import Grading
 
 NOMINAL_VM_RATE = 650_000  # VM commands a second in a plain run; the OS's Sys.wait is tuned to it
 
@@ -38,14 +36,10 @@ class VMEmulator(Emulator):
         alone = (path for path in paths if os.path.isfile(path) and stem_of(path) not in ("Main", "Sys"))
         return next(alone, os.path.dirname(stems[0]) or os.curdir)
 
-    @classmethod
-    def tries_a_solution(cls, script: str) -> bool:
-        return not stem_of(script).endswith("VME")  # the course's name for a run of its own VM code
-
-    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
+    def solution(self, path: str, grading: "Grading") -> str:
         from n2t_cpu_emulator.vm.grading import solution
 
-        return solution(path, self._under_test(), submission, clean_up)
+        return solution(path, self.context.script or "", self.context.builtin, grading)
 
     def _under_test(self) -> str | None:
         return TESTED_CLASSES.get(stem_of(self.context.script or ""))

@@ -12,10 +12,11 @@ from n2t_shared.script.language import check, owner
 from n2t_shared.script.parser import Repeat, Script, parse
 from n2t_shared.script.runner import PASSED, Runner, default_compare_file, default_program
 from n2t_shared.simulation.options import RunOptions, show_results
-from n2t_shared.simulation.simulator import Context, Simulator
+from n2t_shared.simulation.simulator import Context, NothingToGrade, Simulator
 from n2t_shared.source import Source, read_source
 
 if TYPE_CHECKING:
+    from n2t_shared.batch.grading import Grading
     from n2t_shared.batch.submission import Submission
 
 Verdict = Literal["passed", "ran", "skipped", "failed"]  # ran: it ended well, but compared nothing
@@ -28,6 +29,8 @@ class Outcome(NamedTuple):
     message: str  # the official closing line, where there is one
     diagnostics: list[Diagnostic]
     seconds: float
+    files: tuple[str, ...] = ()  # the student's that were graded
+    built_ins: tuple[str, ...] = ()  # ours, where the project asks for the student's own
 
     @property
     def reason(self) -> str:
@@ -44,6 +47,17 @@ class Job:
         self.script = script
         self.faults = faults  # what parsing found
         self.submission = submission  # whose solutions to try, if not those beside the script
+
+    @property
+    def compares_nothing(self) -> bool:
+        return not (self.faults or self.script.commands("compare-to") or default_compare_file(self.script))
+
+    @property
+    def is_for_watching(self) -> bool:
+        steps = self.script.steps
+        return (
+            any(isinstance(step, Repeat) and step.times is None for step in steps) and self.compares_nothing
+        )
 
     def outcome(
         self, verdict: Verdict, message: str, diagnostics: list[Diagnostic], seconds: float = 0
@@ -71,16 +85,54 @@ def _read(path: str) -> Job:
 def run_job(
     job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, skip_endless: bool = False
 ) -> Outcome:
-    if skip_endless and options.cycles is None and _is_for_watching(job):
+    if (job.submission or (skip_endless and options.cycles is None)) and job.is_for_watching:
         return job.outcome("skipped", "endless, with no compare file", [])
-    if job.submission and not kind.tries_a_solution(job.script.source.path):
-        return job.outcome("skipped", "it runs only the teacher's own program", [])
+    if not job.submission:
+        return _judged(job, kind, options, roms, None)
+    from n2t_shared.batch.grading import Grading
+
+    with Grading(job.submission) as grading:
+        return _credited(_judged(job, kind, options, roms, grading), grading)
+
+
+def lost_job(
+    job: Job, kind: type[Simulator], options: RunOptions, fault: Diagnostic, seconds: float
+) -> Outcome:
+    """The outcome of a script whose process gave no answer. Its files are found again, but not run."""
+    outcome = job.outcome("failed", "", [fault], seconds)
+    if not job.submission:
+        return outcome
+    from contextlib import suppress
+
+    from n2t_shared.batch.grading import Grading
+
+    with Grading(job.submission) as grading, suppress(InputError, OSError, NothingToGrade):
+        simulator = checked_simulator(job.script, kind, options, RomLoader(), Report())
+        for path in _loaded_by(job.script, kind):
+            simulator.solution(path, grading)
+    return _credited(outcome, grading)
+
+
+def _credited(outcome: Outcome, grading: "Grading") -> Outcome:
+    files, built_ins = (tuple(dict.fromkeys(names)) for names in (grading.files, grading.built_ins))
+    return outcome._replace(files=files, built_ins=built_ins)
+
+
+def _judged(
+    job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, grading: "Grading | None"
+) -> Outcome:
     began, report = perf_counter(), Report()
     report.extend(job.faults)
     try:
-        message = _run(job, kind, options, roms, report)
+        simulator = checked_simulator(job.script, kind, options, roms, report)
+        runner = Runner(job.script, simulator, options)
+        if grading:
+            runner.locate = lambda path: simulator.solution(path, grading)
+        message = _run_and_show(runner)
     except BrokenPipeError:
         raise
+    except NothingToGrade as reason:
+        return job.outcome("skipped", str(reason), [])
     except (InputError, OSError) as error:
         headline = f"Comparison failure at line {error.line}" if isinstance(error, ComparisonFailure) else ""
         return job.outcome(
@@ -100,19 +152,6 @@ def checked_simulator(
     report.stop_on_errors()
     variables = script.words() | options.variables
     return kind(Context(report, options.builtin, roms, script.source.path, variables))
-
-
-def _run(job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, report: Report) -> str:
-    script, submission = job.script, job.submission
-    simulator = checked_simulator(script, kind, options, roms, report)
-    runner = Runner(script, simulator, options)
-    if not submission:
-        return _run_and_show(runner)
-    from contextlib import ExitStack
-
-    with ExitStack() as clean_up:
-        runner.locate = lambda path: simulator.solution(path, submission, clean_up)
-        return _run_and_show(runner)
 
 
 def _run_and_show(runner: Runner) -> str:
@@ -140,7 +179,7 @@ def programs_of(script: Script, kind: type[Simulator]) -> list[str]:
     return [*script.files("load"), *script.files("ROM32K")] or [default_program(script, kind)]
 
 
-def _is_for_watching(job: Job) -> bool:
-    script = job.script
-    endless = any(isinstance(step, Repeat) and step.times is None for step in script.steps)
-    return endless and not (job.faults or script.commands("compare-to") or default_compare_file(script))
+def _loaded_by(script: Script, kind: type[Simulator]) -> list[str]:
+    folder = os.path.dirname(script.source.path)
+    names = [[word.text for word in load.words[1:]] for load in script.commands("load")]
+    return [os.path.join(folder or os.curdir, *name) for name in names] or [default_program(script, kind)]

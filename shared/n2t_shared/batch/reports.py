@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import BytesIO
 
 from n2t_shared.batch.jobs import Outcome
-from n2t_shared.batch.summary import by_submission
+from n2t_shared.batch.summary import by_submission, what_was_graded
 from n2t_shared.building import Kind, Outputs
 from n2t_shared.display import plain_text, printable
 
@@ -36,6 +36,8 @@ def _junit(outcomes: Sequence[Outcome], tool: str) -> bytes:
                 result = (Failure if outcome.verdict == "failed" else Skipped)(printable(outcome.reason))
                 result.text = plain_text(outcome.diagnostics)
                 case.result = [result]
+            if graded := "\n".join(what_was_graded([outcome])):
+                case.system_out = printable(graded)
         suite.add_testcases(cases)
         report.append(suite)
     report.update_statistics()
@@ -49,6 +51,8 @@ def _json(outcomes: Sequence[Outcome], tool: str) -> bytes:
         {
             "submission": outcome.submission,
             "script": outcome.path,
+            "files": outcome.files,
+            "built_ins": outcome.built_ins,
             "verdict": outcome.verdict,
             "reason": outcome.reason,
             "details": plain_text(outcome.diagnostics),

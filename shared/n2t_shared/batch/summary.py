@@ -1,5 +1,6 @@
 """Tells how a batch went: what went wrong, then a table."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -28,11 +29,11 @@ def show_summary(outcomes: Sequence[Outcome]) -> None:
             if outcome.verdict == "failed":
                 show([(f"{outcome.path}:\n", "bold")], sys.stderr)
             show_details(outcome)
-        rows = [(outcome.verdict, outcome.path, outcome.reason) for outcome in outcomes]
+        rows = [(each.verdict, each.path, _remark(each.reason[:160], [each])) for each in outcomes]
     width = min(70, max(len(printable(name)) for _, name, _ in rows))
     pieces: list[Styled] = []
     for verdict, name, remark in rows:
-        line = f"  {name:{width}}  {remark[:160]}".rstrip().replace("\n", "\\n")
+        line = f"  {name:{width}}  {remark}".rstrip().replace("\n", "\\n")
         pieces += [(f"{verdict:7}", STYLES[verdict]), (line + "\n", "")]
     verdicts = [verdict for verdict, _, _ in rows]
     totals = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in STYLES if verdict in verdicts)
@@ -55,4 +56,25 @@ def _submission_rows(submissions: dict[str | None, list[Outcome]]) -> Iterator[t
         remark = f"{count - len(failed):{len(str(count))}} of {count}" + (
             f"  failed: {names}" if failed else ""
         )
-        yield "failed" if failed else "passed" if count else "skipped", root or "", remark
+        if count:
+            yield "failed" if failed else "passed", root or "", _remark(remark, outcomes)
+        else:
+            yield "skipped", root or "", outcomes[0].reason
+
+
+def _remark(text: str, outcomes: Sequence[Outcome]) -> str:
+    return "  ".join(filter(None, [text, *what_was_graded(outcomes)]))
+
+
+def what_was_graded(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    """The student's files and the built-ins among them. Many files in one folder are told as a pattern."""
+    alike: dict[str, list[str]] = {}
+    for path in dict.fromkeys(path for outcome in outcomes for path in outcome.files):
+        alike.setdefault(os.path.join(os.path.dirname(path), "*" + os.path.splitext(path)[1]), []).append(
+            path
+        )
+    files = [name for pattern, paths in alike.items() for name in (paths if len(paths) < 3 else [pattern])]
+    built_ins = sorted({name for outcome in outcomes for name in outcome.built_ins})
+    for label, names in (("graded", files), ("built in", built_ins)):
+        if names:
+            yield f"{label}: {', '.join(names)}"

@@ -7,6 +7,7 @@ from n2t_shared.batch.batch import run_batch
 from n2t_shared.batch.jobs import Job, find_jobs
 from n2t_shared.command_line import FAILED, ArgumentParser, Namespace
 from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.display import printable
 from n2t_shared.files import folder_name, has_extension, require_file
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.language import PROGRAMS
@@ -29,7 +30,7 @@ def simulate(
 
         watched = [*paths, *options.parts, *([arguments.tests] if arguments.tests else [])]
         run_on_every_save(path if os.path.isdir(path) else require_file(path) for path in watched)
-    jobs = _graded(arguments.tests, paths, kind) if arguments.tests else []
+    jobs = _graded(parser, arguments.tests, paths, kind) if arguments.tests else []
     for path in () if arguments.tests else paths:
         is_folder = os.path.isdir(path)
         found = find_jobs(path, kind.name) if is_folder or has_extension(path, ".tst") else []
@@ -70,12 +71,22 @@ def check_inspection(parser: ArgumentParser, arguments: Namespace) -> None:
         parser.error(f"--debug does not go with --{clashes[0]}")
 
 
-def _graded(tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:
+def _graded(parser: ArgumentParser, tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:
     """Each of the teacher's scripts, for each student's folder."""
-    from n2t_shared.batch.submission import read_submission
+    from n2t_shared.batch.submission import is_inside, read_submission
 
-    jobs = find_jobs(tests, kind.name)
     folder = tests if os.path.isdir(tests) else os.path.dirname(tests) or os.curdir
+    students = [root for root in roots if is_inside(root, folder)]  # their scripts are not the teacher's
+    jobs = [
+        job
+        for job in find_jobs(tests, kind.name)
+        if not any(is_inside(job.script.source.path, root) for root in students)
+    ]
+    for job in jobs:
+        absent = [path for path in job.script.files("compare-to") if not os.path.isfile(path)]
+        if (absent and not job.faults) or (job.compares_nothing and not job.is_for_watching):
+            lack = f"names {absent[0]}, which does not exist" if absent else "has no compare file"
+            parser.error(printable(f"{job.script.source.path} {lack}, so it cannot grade anything"))
     submissions = [read_submission(root, folder) for root in dict.fromkeys(roots)]
     return [Job(job.script, job.faults, submission) for submission in submissions for job in jobs]
 

@@ -9,9 +9,7 @@ from n2t_shared.rom_loader import RomLoader
 from n2t_shared.source import Span
 
 if TYPE_CHECKING:
-    from contextlib import ExitStack
-
-    from n2t_shared.batch.submission import Submission
+    from n2t_shared.batch.grading import Grading
     from n2t_shared.debugger.target import Target
     from n2t_shared.simulation.options import RunOptions
 
@@ -36,6 +34,10 @@ class Context(NamedTuple):
     roms: RomLoader
     script: str | None  # the script's path; None in a plain run
     variables: Collection[str] = ()  # every word that the run may take for a variable's name
+
+
+class NothingToGrade(Exception):
+    """A teacher's script would run nothing of the student's, for this reason."""
 
 
 class Simulator(ABC):
@@ -66,14 +68,9 @@ class Simulator(ABC):
         """Begin a command, a worker process or another student's folder: forget all that was read."""
         return
 
-    @classmethod
-    def tries_a_solution(cls, script: str) -> bool:
-        """Whether a teacher's script runs anything of the student's."""
-        return True
-
-    def solution(self, path: str, submission: "Submission", clean_up: "ExitStack") -> str:
-        """What to load in place of the path that a teacher's script names."""
-        return submission.find(path)
+    @abstractmethod
+    def solution(self, path: str, grading: "Grading") -> str:
+        """What to load in place of the path that a teacher's script names. May raise NothingToGrade."""
 
     @abstractmethod
     def load(self, path: str, span: Span | None) -> None:
