@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from n2t_cpu_emulator.engine.watch import Operand
     from n2t_shared.debugger.target import Target
     from n2t_shared.simulation.options import RunOptions
+    from n2t_shared.simulation.polling import Lookahead
 
 _INDEXED = re.compile(r"(\w+)\[(-?[0-9]{0,9})\]")
 FINISHING_CYCLES = 20_000  # a program that is not idle by then has not finished
@@ -120,6 +121,11 @@ class Emulator(Simulator):
 
     def press(self, key: int) -> None:
         self.engine.write(KBD, key)
+
+    def look_ahead(self) -> "Lookahead":
+        from n2t_cpu_emulator.engine.lookahead import EngineLookahead
+
+        return EngineLookahead(self.engine)
 
     def screen(self) -> bytes:
         return self.engine.memory[SCREEN:KBD].tobytes()

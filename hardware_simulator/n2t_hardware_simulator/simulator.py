@@ -21,6 +21,7 @@ from n2t_shared.source import Span
 if TYPE_CHECKING:
     from n2t_shared.batch.grading import Grading
     from n2t_shared.debugger.target import Target
+    from n2t_shared.simulation.polling import Lookahead
 
 
 class HardwareSimulator(Simulator):
@@ -135,6 +136,11 @@ class HardwareSimulator(Simulator):
     def press(self, key: int) -> None:
         self.machine.cells[self.machine.layout.key] = key & WORD_MASK
         self.live_clock.disturb()
+
+    def look_ahead(self) -> "Lookahead | None":
+        from n2t_hardware_simulator.engine.lookahead import look_ahead
+
+        return look_ahead(self.machine)
 
     def screen(self) -> bytes:
         cells = self.variables.cells_of("Screen", None)

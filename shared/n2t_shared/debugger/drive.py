@@ -69,10 +69,12 @@ class ProgramDrive(Drive):
         if self.target.phase or not (self.typist.waiting or self.typist.unread):
             return
         self.typist.advance(0, stop_when_idle=False)
-        restore = self.target.save()
+        restore, key = self.target.save(), self.typist.key
         with self.target.watching([], is_first=True):
             self.typist.advance(1, stop_when_idle=False)
         restore()
+        if self.typist.key != key:
+            self.target.simulator.press(self.typist.key)
 
     def _clock(self) -> int:
         return self.target.simulator.time * self.target.moves_per_cycle + self.target.phase

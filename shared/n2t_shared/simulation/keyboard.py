@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
+from contextlib import closing
 
 from n2t_shared.command_line import ArgumentTypeError
 from n2t_shared.diagnostics import did_you_mean
@@ -20,6 +21,7 @@ KEY_CODES = {
 }
 KEY_CODES |= {"enter": KEY_CODES["newline"], "return": KEY_CODES["newline"], "escape": KEY_CODES["esc"]}
 HOLDS_PER_SECOND = 10  # a key is held for 100 ms of the nominal clock, unless the schedule says otherwise
+LOOKAHEAD_SECONDS = 60  # of the nominal clock
 
 _TIME = r"([0-9]{1,15}(?:\.[0-9]{1,9})?)(ms|s|)"
 _STROKE = rf"(.+?)(?:@{_TIME})?(?::{_TIME})?"
@@ -29,6 +31,7 @@ class Stroke(NamedTuple):
     key: int
     start: int | None  # the cycle at which it goes down; None: in its turn
     hold: int  # cycles from its start; with no start, from its first read
+    is_postponed: bool = False  # its turn came before the program polled
 
 
 def parse_keys(text: str, rate: int) -> list[Stroke]:
@@ -72,6 +75,7 @@ class Typist:
                 self.waiting += [stroke, Stroke(0, None, simulator.nominal_rate // HOLDS_PER_SECOND)]
             else:
                 self.waiting += [stroke, Stroke(0, stroke.start + stroke.hold, 0)]
+        self.key = 0  # the one that it holds down
         self.unread: Stroke | None = None  # it is down, and its time has not begun
         self.until = 0  # the cycle at which the present key's time is up
 
@@ -88,13 +92,29 @@ class Typist:
                 limit - simulator.time, stop_at_key_read=bool(self.unread), stop_when_idle=True
             )
             if status == "key read" and self.unread:
-                self.until, self.unread = simulator.time + self.unread.hold, None
+                self._begin_hold(self.unread)
             elif status == "halted" and stop_when_idle:
                 return status
             elif simulator.time < limit:
                 simulator.advance(limit - simulator.time)
             if simulator.time >= end:
                 return status if status == "halted" else "running"
+
+    def _begin_hold(self, stroke: Stroke) -> None:
+        """The program is about to read the key. If it does not poll yet, the key is kept until it does."""
+        wait = self._cycles_until_polling() if stroke.key and not stroke.is_postponed else 0
+        if wait:
+            self._press(0)
+            self.waiting.appendleft(stroke._replace(is_postponed=True))
+        self.until, self.unread = self.simulator.time + (wait or stroke.hold), None
+
+    def _cycles_until_polling(self) -> int:
+        from n2t_shared.simulation.polling import cycles_until_polling
+
+        if not (run := self.simulator.look_ahead()):
+            return 0
+        with closing(run):
+            return cycles_until_polling(run, LOOKAHEAD_SECONDS * self.simulator.nominal_rate)
 
     def _press_next(self) -> int | None:
         """Press what is due. Gives the cycle of the next change, if that is known."""
@@ -106,7 +126,11 @@ class Typist:
                 return due
             if stroke is None:
                 break
-            self.simulator.press(self.waiting.popleft().key)
+            self._press(self.waiting.popleft().key)
             if stroke.start is None:
                 self.unread = stroke
         return None
+
+    def _press(self, key: int) -> None:
+        self.key = key
+        self.simulator.press(key)

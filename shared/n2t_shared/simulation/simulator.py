@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from n2t_shared.batch.grading import Grading
     from n2t_shared.debugger.target import Target
     from n2t_shared.simulation.options import RunOptions
+    from n2t_shared.simulation.polling import Lookahead
 
 # halted: the whole state repeats, or the program ran off its end. waiting: it repeats, but reads a key.
 Status = Literal["running", "key read", "halted", "waiting"]
@@ -97,6 +98,10 @@ class Simulator(ABC):
     @abstractmethod
     def press(self, key: int) -> None:
         """Hold a key down; 0 for none."""
+
+    @abstractmethod
+    def look_ahead(self) -> "Lookahead | None":
+        """None if there is no program."""
 
     @abstractmethod
     def screen(self) -> bytes:
