@@ -166,6 +166,25 @@ def test_a_pointer_that_runs_off_memory_stops_at_the_exact_cycle(tuning):
 
 
 @every_tier
+@pytest.mark.parametrize("start", [0b100, 0b101, 0b110])
+def test_a_word_outside_the_book_stops_the_run_when_it_is_reached(start, tuning):
+    word = code("M=-1")[0] & 0x1FFF | start << 13
+    machine, _ = pair([*code("@1000 D=A @2 D=D-1;JGT"), word], tuning)
+    machine.advance(2002)
+    with pytest.raises(InputError, match=f"{word:016b} is not an instruction"):
+        machine.advance(100)
+    assert (machine.time, get(machine, "PC"), get(machine, "RAM[2]")) == (2002, 4, 0)
+
+
+@every_tier
+def test_the_unused_rom_before_a_word_that_was_set_does_nothing(tuning):
+    machine, _ = pair(code("@7 D=A"), tuning)
+    put(machine, "ROM[50]", code("M=D")[0])
+    machine.advance(51)
+    assert get(machine, "RAM[7]") == 7
+
+
+@every_tier
 def test_idle_cycles_are_skipped_but_counted(tuning):
     machine, model = pair(code("@16 M=!M @17 M=-1 @0 0;JMP"), tuning)  # the same again after 12 cycles
     machine.advance(12 * 10**15 + 17)

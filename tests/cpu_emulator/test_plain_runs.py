@@ -66,6 +66,7 @@ def test_a_screenshot_has_bit_0_leftmost(tmp_path):
         ("@24576\nA=A+1\nD=M", [], "X.asm:3:1: error: there is no RAM at address 24577"),
         ("A=-1\n0;JMP", [], "X.asm:2:1: error: this jumps to 65535"),
         ("@1\nD=Q", [], "X.asm:2:3: error"),
+        (ADD, ["--set", "ROM[1]=%XC010"], "error: 1100000000010000 is not an instruction\n    at ROM[1]"),
         (ADD, ["--print", "RAM[99999]"], "0 to 24576"),
         (ADD, ["--window"], "no display"),
         (ADD, ["--terminal"], "needs a terminal"),
@@ -73,6 +74,12 @@ def test_a_screenshot_has_bit_0_leftmost(tmp_path):
 )
 def test_a_fault_is_explained(program, options, words, tmp_path):
     assert words in cpu(tmp_path, program, *options, status=1).stderr
+
+
+def test_a_shift_is_placed_and_named(tmp_path):
+    write_files(tmp_path, {"X.hack": "0000000000000110\n\n1010110000010000\n"})
+    errors = run_here("CPUEmulator", tmp_path / "X.hack", status=1).stderr
+    assert "X.hack:3:1: error: 1010110000010000 is not an instruction" in errors and "D<<" in errors
 
 
 def test_a_fault_is_traced_back_to_jack_unless_the_map_is_stale(tmp_path):

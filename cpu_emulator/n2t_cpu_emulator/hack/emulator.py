@@ -7,7 +7,7 @@ from types import MappingProxyType
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
 from n2t_cpu_emulator.hack.head_start import claim_assembler
-from n2t_cpu_emulator.hack.instructions import BAD_JUMP, HackProgram
+from n2t_cpu_emulator.hack.instructions import BAD_JUMP, BAD_WORD, HackProgram
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
 from n2t_shared.light_typing import TYPE_CHECKING
@@ -21,6 +21,15 @@ if TYPE_CHECKING:
     from n2t_shared.batch.grading import Grading
 
 UNUSED_ROM = SIGN_BIT  # as in the official emulator: it computes D&A and keeps nothing
+# The Hebrew University's shifts, by bits 15 to 6.
+SHIFTS = {
+    0b1010100000: "A<<",
+    0b1010110000: "D<<",
+    0b1011100000: "M<<",
+    0b1010000000: "A>>",
+    0b1010010000: "D>>",
+    0b1011000000: "M>>",
+}
 
 
 class CPUEmulator(Emulator):
@@ -84,11 +93,18 @@ class CPUEmulator(Emulator):
     def fault(self, reason: int) -> SourceError:
         a = self.engine.memory[A_REGISTER]
         shown = f"{a} ({signed(a)} as a signed word)" if a & SIGN_BIT else str(a)
-        if reason == BAD_JUMP:
+        place = self.place()
+        if reason == BAD_WORD:
+            word = self.rom.words[self.engine.pc]
+            claim, hint = f"{word:016b} is not an instruction", "an instruction starts with 0 or with 111"
+            if shift := SHIFTS.get(word >> 6):
+                hint += f"; this is {shift} in the Hebrew University's dialect, which the book's CPU lacks"
+            if not place or place.text != f"{word:016b}":  # it was set after the load
+                place = None
+        elif reason == BAD_JUMP:
             claim, hint = f"this jumps to {shown}, which is outside ROM", "a jump goes to the address in A"
         else:
             claim, hint = f"there is no RAM at address {shown}", f"M is RAM[A], and the last address is {KBD}"
-        place = self.place()
         origins = SourceMaps().chain(place)[1:] if place else []
         notes = [f"at ROM[{self.engine.pc}], in cycle {self.time + 1:,}"]
         return SourceError(

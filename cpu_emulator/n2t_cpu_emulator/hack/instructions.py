@@ -10,10 +10,12 @@ from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
 from n2t_shared.hack import LARGEST_CONSTANT, SIGN_BIT, SP
 
-BAD_ADDRESS, BAD_JUMP = FIRST_FAULT, FIRST_FAULT + 1
+BAD_WORD, BAD_ADDRESS, BAD_JUMP = range(FIRST_FAULT, FIRST_FAULT + 3)
 
 # A shape is a C-instruction's word, or one of these.
-A_INSTRUCTION, PAST_THE_END = 0, 1
+A_INSTRUCTION, PAST_THE_END, NO_INSTRUCTION = range(3)
+
+FIRST_C_INSTRUCTION = 0b111 << 13
 
 A_BIT = 1 << 12
 ZX, NX, ZY, NY, F, NO = (1 << bit for bit in range(11, 5, -1))
@@ -44,7 +46,10 @@ class HackProgram(InstructionSet[int]):
         if pc >= len(self.words):
             return PAST_THE_END, 0
         word = self.words[pc]
-        return (word, 0) if word & SIGN_BIT else (A_INSTRUCTION, word)
+        if word < SIGN_BIT:
+            return A_INSTRUCTION, word
+        # SIGN_BIT alone fills the official emulator's unused ROM, and is a no-op wherever it stands.
+        return (NO_INSTRUCTION if SIGN_BIT < word < FIRST_C_INSTRUCTION else word), 0
 
     def is_boundary(self, pc: int) -> bool:
         return self.decode(pc)[0] in (A_INSTRUCTION, PAST_THE_END)
@@ -58,7 +63,7 @@ class HackProgram(InstructionSet[int]):
 
     def successors(self, pc: int) -> tuple[int, ...] | None:
         shape, _ = self.decode(pc)
-        if shape == PAST_THE_END:
+        if shape in (PAST_THE_END, NO_INSTRUCTION):
             return (pc,)
         if not shape & JUMP_BITS:
             return (pc + 1,)
@@ -70,8 +75,8 @@ class HackProgram(InstructionSet[int]):
         if shape == A_INSTRUCTION:
             path.set_cell(A_REGISTER, operand)
             return ONWARD
-        if shape == PAST_THE_END:
-            path.trap_if(TRUE, END_OF_PROGRAM)
+        if shape in (PAST_THE_END, NO_INSTRUCTION):
+            path.trap_if(TRUE, END_OF_PROGRAM if shape == PAST_THE_END else BAD_WORD)
         a = y = address = path.cell(A_REGISTER)
         reads_m = shape & A_BIT and not shape & ZY
         if reads_m or shape & DEST_M:
