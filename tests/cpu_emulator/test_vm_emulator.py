@@ -46,13 +46,31 @@ def test_the_call_stack_of_an_endless_recursion_is_folded(tmp_path):
         ("0\npush this 2", 6, "null object"),
         ("0\npush constant 24576\npop pointer 1\npush that 1", 8, "address 24577, outside RAM"),
         ("0\npush constant 1\nfunction Sys.g 0\nreturn", 6, "Sys.f ran past its last command"),
-        ("0\npush constant 261\npop pointer 1\npush constant 999\npop that 0\nreturn", 10, "overwritten"),
+        ("0\npush constant 261\npush constant 999\ncall Memory.poke 2\nreturn", 9, "overwritten"),
+        ("0\npush constant 1\npop this 2", 7, "null object"),
+        ("0\npush constant 1\npop that 0", 7, "null or wild array: RAM[0]"),
+        ("0\npush constant 2040\npop pointer 0\npush constant 1\npop this 7", 9, "wild object: RAM[2047]"),
+        (
+            "0\npush constant 0\nnot\npop pointer 1\npush constant 1\npop that 0",
+            10,
+            "address -1, outside RAM",
+        ),
     ],
 )
 def test_a_run_time_fault_is_placed_and_explained(function, line, words, tmp_path):
     write_files(tmp_path, {"Sys.vm": f"{START}function Sys.f {function}"})
     errors = run_here("VMEmulator", ".", cwd=tmp_path, status=1).stderr
     assert f"Sys.vm:{line}:1: error" in errors and words in errors
+
+
+def test_a_store_into_an_array_that_was_never_made_names_its_statement(tmp_path):
+    errors = run_jack(tmp_path, "var Array a;\n let a[20] = 7;").stderr
+    assert "Main.jack:4:2: error: this stores into a null or wild array: RAM[20]" in errors
+
+
+def test_low_ram_can_be_poked_and_read_and_an_array_at_0_reaches_the_heap(tmp_path):
+    body = "var Array ram; do Memory.poke(100, 7); let ram[8000] = ram[100];"
+    assert run_jack(tmp_path, body, status=0).stdout == "RAM[8000]=7\n"
 
 
 def test_a_script_reads_the_vms_variables_and_labels_cost_no_step(tmp_path):

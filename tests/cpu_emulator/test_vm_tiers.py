@@ -6,6 +6,7 @@ import random
 import pytest
 
 from n2t_cpu_emulator.vm.emulator import VMEmulator
+from n2t_shared.diagnostics import InputError
 from support.emulators import INLINED, STEPPED, emulator, every_tier, never_compile_steps, ram
 from support.interpreters import BINARY, VMInterpreter, signed
 from support.tools import ROOT, run, write_files
@@ -17,6 +18,8 @@ def random_program(rng):
     """Function n calls only later ones, and itself with a smaller argument, so the stack stays small."""
     count = rng.randrange(1, 6)
     labels = iter(range(10**6))
+    owner = rng.choice(["Memory", "Memory", "Sys"])  # only that class may store below the heap
+    bases = [2048, 2050, 24567, *([5, 14, 254 - 7] if owner == "Memory" else [])]
 
     def place():
         segment = rng.choice(["local", "local", "argument", "static", "temp", "this", "that"])
@@ -32,7 +35,7 @@ def random_program(rng):
             return [*expression(number, depth - 1), rng.choice(["neg", "not"])]
         if choice == 3 and number + 1 < count:
             callee = rng.randrange(number + 1, count)
-            return ["push constant 1", *expression(number, depth - 1), f"call Sys.f{callee} 2"]
+            return ["push constant 1", *expression(number, depth - 1), f"call {owner}.f{callee} 2"]
         return [*expression(number, depth - 1), *expression(number, depth - 1), rng.choice(list(BINARY))]
 
     def statement(number, depth):
@@ -40,7 +43,7 @@ def random_program(rng):
         if choice < 3:
             return [*expression(number, 2), f"pop {place()}"]
         if choice == 3:  # the segments overlap each other, the statics and the temps
-            base = [f"push constant {rng.choice([5, 14, 254 - 7, 2048, 2050, 24567])}", "add"]
+            base = [f"push constant {rng.choice(bases)}", "add"]
             return [
                 *expression(number, 1),
                 "push constant 3",
@@ -55,7 +58,7 @@ def random_program(rng):
                 *statement(number, depth - 1),
                 f"label {label}",
             ]
-        again = ["push argument 0", "push constant 1", "sub", "push local 0", f"call Sys.f{number} 2"]
+        again = ["push argument 0", "push constant 1", "sub", "push local 0", f"call {owner}.f{number} 2"]
         return [
             "push argument 0",
             "push constant 0",
@@ -74,9 +77,9 @@ def random_program(rng):
         "pop pointer 1",
     ]
     lines += ["label AGAIN", "push constant 2", "push static 3", "push constant 77", "add", "pop static 3"]
-    lines += ["push static 3", "call Sys.f0 2", "pop static 0", "goto AGAIN"]
+    lines += ["push static 3", f"call {owner}.f0 2", "pop static 0", "goto AGAIN"]
     for number in range(count):
-        lines.append(f"function Sys.f{number} 3")
+        lines.append(f"function {owner}.f{number} 3")
         for _ in range(rng.randrange(1, 7)):
             lines += statement(number, 2)
         lines += [*expression(number, 2), "return"]
@@ -116,6 +119,23 @@ def test_real_programs_with_the_os(program, tmp_path):
     run("JackCompiler", program, "-o", tmp_path)
     run("JackOS", tmp_path)
     check(tmp_path, INLINED, [1234, 100_001, 7, 50_000])
+
+
+@every_tier
+@pytest.mark.parametrize(("pointer", "segment"), [(0, "this"), (1, "that")])
+def test_a_store_that_walks_below_the_heap_stops_before_it_changes_anything(
+    pointer, segment, tuning, tmp_path
+):
+    program = f"""function Sys.init 0\npush constant 2500\npop pointer {pointer}\nlabel L
+        push {segment} 0\nnot\npop {segment} 0
+        push pointer {pointer}\npush constant 1\nsub\npop pointer {pointer}\ngoto L"""
+    machine, model = emulator(VMEmulator, tuning), VMInterpreter([program])
+    machine.load(str(write_files(tmp_path, {"Sys.vm": program})), None)
+    machine.advance(2000)
+    with pytest.raises(InputError, match=r"RAM\[2047\] is below the heap"):
+        machine.advance(10_000)
+    model.run(3 + 8 * (2500 - 2047) + 2)
+    assert (machine.engine.pc, ram(machine)) == (model.pc, model.ram)
 
 
 @every_tier

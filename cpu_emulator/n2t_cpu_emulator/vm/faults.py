@@ -36,6 +36,7 @@ OS_ERRORS = {
     20: "the cursor's place is off the screen",
 }
 OS_HINTS = {6: "dispose of what is no longer needed; each use of a string constant makes a new String"}
+NULL_OBJECT = "a field of a null object is used", "an object variable is null until it is given a new object"
 SETTING_UP = "with no call to set it, set it in the script, or with --set"
 
 
@@ -98,13 +99,12 @@ def _words(trap: int, layout: Layout, memory: memoryview, pc: int) -> tuple[str,
             hint = "a method takes its object as argument 0, so call it on an object"
             return f"{function.name} was called with {passed}, so it has no argument {number}", hint
         case traps.NULL_OBJECT:
-            return (
-                "a field of a null object is used",
-                "an object variable is null until it is given a new object",
-            )
+            return NULL_OBJECT
         case traps.BAD_SEGMENT:
             base = signed(memory[SEGMENT_POINTERS[name]])
             claim = f"'{name} {number}' is at address {signed(base + number)}"
+            if name in ("this", "that") and 0 <= (address := signed(base + number)) < HEAP:
+                return _low_store(name, base, address)
             if name in ("this", "that"):
                 return (
                     f"{claim}, outside RAM (0 to {KBD})",
@@ -116,3 +116,18 @@ def _words(trap: int, layout: Layout, memory: memoryview, pc: int) -> tuple[str,
         case traps.BAD_FRAME:
             return "this call's frame has been overwritten", "look for a store through a bad array or object"
     return f"{name} is not defined", None
+
+
+def _low_store(segment: str, base: int, address: int) -> tuple[str, str | None]:
+    where = f"RAM[{address}] is below the heap"
+    if segment == "that":
+        hint = (
+            "an array is null until it is made, as in: let a = Array.new(10); Memory.poke can store anywhere"
+        )
+        return f"this stores into a null or wild array: {where}", hint
+    if not base:
+        return NULL_OBJECT
+    return (
+        f"this stores into a field of a wild object: {where}",
+        "look for a number that is used as an object",
+    )

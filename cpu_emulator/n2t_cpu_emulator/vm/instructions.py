@@ -1,13 +1,13 @@
 """What a VM command does."""
 
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, Flow, InstructionSet
-from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, FIRST_FAULT, POINTERS, Path
+from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, FIRST_FAULT, POINTERS, Ladder, Path
 from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
-from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, SP, STACK, TEMP, THAT, THIS
+from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, TEMP, THAT, THIS
 from n2t_shared.light_typing import NamedTuple
-from n2t_shared.vm.commands import UNARY
+from n2t_shared.vm.commands import UNARY, class_of
 from n2t_shared.vm.linker import calls
 
 (
@@ -25,6 +25,8 @@ from n2t_shared.vm.linker import calls
 
 IN_STACK = ((STACK, HEAP - 1),)
 ROOM_TO_PUSH = ((STACK, HEAP - 2),)  # SP itself must stay in the stack
+FROM_THE_HEAP_UP = ((HEAP, KBD - 1), (HEAP, KBD))
+RAW_CLASS = "Memory"  # its poke is the one way to store below the heap through a pointer
 SAVED_POINTERS = (LCL, ARG, THIS, THAT)
 FRAME_COPY, RETURN_COPY = 13, 14  # where the official emulator leaves a return's working values
 # Done at once, as in the official built-in OS. Only in the class that we supply, never a folder's own.
@@ -37,6 +39,7 @@ class Shape(NamedTuple):
     segment: str = ""
     number: int = 0  # the count of locals or arguments, or the trap
     after: int | None = None  # the next pc, if that is not the one after
+    spares_low_ram: bool = False  # a store that is a fault below the heap
 
 
 class VMProgram(InstructionSet[Shape]):
@@ -76,6 +79,8 @@ class VMProgram(InstructionSet[Shape]):
             return Shape(op, "cell", after=after), first + number
         if name == "local" and scope.function.name and number >= scope.function.local_count:
             return Shape("trap", number=NO_SUCH_LOCAL), 0
+        if op == "pop" and name in ("this", "that") and class_of(scope.function.name) != RAW_CLASS:
+            return Shape(op, name, after=after, spares_low_ram=True), number
         # The function that a run starts in has whatever frame its script set up.
         fewest = self.fewest_arguments.get(scope.function.name) if scope.start != layout.entry else None
         may_be_missing = name == "argument" and fewest is not None and number >= fewest
@@ -110,7 +115,7 @@ def _lower(path: Path, shape: Shape, following: Value, operand: Value) -> Flow:
         case "push":
             _push(path, shape.segment, operand)
         case "pop":
-            _pop(path, shape.segment, operand)
+            _pop(path, shape, operand)
         case "label":
             return Flow(cost=0)
         case "goto":
@@ -154,7 +159,7 @@ def _push_all(path: Path, values: list[Value]) -> None:
         path.set_cell(SP, plus(sp, len(values)))
 
 
-def _address(path: Path, segment: str, operand: Value) -> Value:
+def _address(path: Path, segment: str, operand: Value, reach: Ladder = POINTERS) -> Value:
     if segment == "cell":
         return operand
     if segment == "passed":
@@ -162,7 +167,7 @@ def _address(path: Path, segment: str, operand: Value) -> Value:
         path.trap_if(path.compare("at_least", operand, passed), NO_SUCH_ARGUMENT)
     base = path.cell(SEGMENT_POINTERS.get(segment, ARG))
     address = path.checked(
-        path.add(base, operand), POINTERS if segment in ("this", "that") else IN_STACK, BAD_SEGMENT
+        path.add(base, operand), reach if segment in ("this", "that") else IN_STACK, BAD_SEGMENT
     )
     if segment == "this":
         path.trap_if(path.compare("eq", base, FALSE), NULL_OBJECT)
@@ -176,9 +181,9 @@ def _push(path: Path, segment: str, operand: Value) -> None:
     _push_all(path, [operand])
 
 
-def _pop(path: Path, segment: str, operand: Value) -> None:
+def _pop(path: Path, shape: Shape, operand: Value) -> None:
     top = _stacked(path, 1)
-    address = _address(path, segment, operand)
+    address = _address(path, shape.segment, operand, FROM_THE_HEAP_UP if shape.spares_low_ram else POINTERS)
     path.set_cell(SP, top)
     path.store(address, path.load(top))
 
