@@ -273,7 +273,7 @@ def test_unused_low_ram_can_be_a_programs_own(tmp_path):
 def test_unused_low_ram_can_be_reached_by_an_address_known_only_at_run_time(tmp_path):
     body = """var Array a; var int i, sum;
         let a = Memory.peek(9000);
-        while (i < 100) { let a[i] = i * i; let i = i + 1; }
+        while (i < 100) { do Memory.poke(a + i, i * i); let i = i + 1; }
         while (i > 0) { let i = i - 1; let sum = sum + a[i]; }
         do Memory.poke(8000, sum);"""
 
