@@ -69,6 +69,14 @@ def test_a_result_names_its_file_and_the_built_ins_of_its_project(tmp_path):
     assert (row["files"], row["built_ins"]) == ([path], ["Xor"])
 
 
+def test_a_failure_names_the_files_that_were_passed_over(tmp_path):
+    files = {"a/01/Not.hdl": NOT.replace("b=in", "b=false"), "a/Not.hdl": NOT, "a/demo/Not.hdl": NOT}
+    result = run(
+        "HardwareSimulator", "--tests", "tests", "a", cwd=write_files(tmp_path, TEACHER | files), status=1
+    )
+    assert "a/01/Not.hdl was graded, not a/Not.hdl\n" in result.stderr.replace(os.sep, "/")
+
+
 @pytest.mark.parametrize("comparison", ["", "compare-to Gone.cmp,"])
 def test_a_script_with_no_compare_file_is_wrong_usage(tmp_path, comparison):
     files = {"tests/More.tst": f"load Not.hdl, {comparison} eval;", "a/Not.hdl": NOT}

@@ -115,7 +115,12 @@ def lost_job(
 
 def _credited(outcome: Outcome, grading: "Grading") -> Outcome:
     files, built_ins = (tuple(dict.fromkeys(names)) for names in (grading.files, grading.built_ins))
-    return outcome._replace(files=files, built_ins=built_ins)
+    doubts = [
+        Diagnostic(f"{path} was graded, not {', '.join(others)}", severity="warning")
+        for path in files
+        if outcome.verdict == "failed" and (others := grading.submission.namesakes(path))
+    ]
+    return outcome._replace(diagnostics=outcome.diagnostics + doubts, files=files, built_ins=built_ins)
 
 
 def _judged(

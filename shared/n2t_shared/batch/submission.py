@@ -13,6 +13,8 @@ SUPPLIED_FOLDERS = {"demo", "builtinchips"}  # in the course's download, they ho
 _PLAIN_FOLDERS = {"projects", "tests", "test"}  # they tell nothing of what is in them
 _PROJECT = re.compile(r"(?:project[-_ ]?)?0*([0-9]{1,2})")
 _LIKE_A_PROJECT = re.compile(r"(?:p|proj|project|ch|chapter|ex|exercise|unit|week)?[-_ ]?0*([0-9]+)")
+_TEACHERS = "in the teacher's folder, which is graded only if it is named as a student's"
+_ELSEWHERE = "not in the project's folder"
 
 
 class Submission(NamedTuple):
@@ -34,11 +36,20 @@ class Submission(NamedTuple):
                 originals = [path for path in found if not self._is_in(path, map(_key, copies_in))]
                 return self._checked(_best(originals or found, self._likeness(folder, name)))
         notes = [
-            f"{path} is the teacher's" if path in self.teachers else f"{path} is not in the project's folder"
+            f"{path} is {_TEACHERS if path in self.teachers else _ELSEWHERE}"
             for name in names
             for path in _named(name, self.files)
         ]
         raise SourceError(self.fault or f"there is no {' or '.join(names)} in {self.root}", notes=notes)
+
+    def namesakes(self, path: str) -> list[str]:
+        """The student's other files of this one's name."""
+        others = [other for other in _named(os.path.basename(path), self.files) if other != path]
+        return [
+            other
+            for other in others
+            if other not in self.teachers and not self._is_in(other, SUPPLIED_FOLDERS)
+        ]
 
     def _searched(self, folder: str, extensions: list[str]) -> list[str]:
         """The student's files of these kinds: those in the project's folder, if there is one."""
