@@ -1,9 +1,11 @@
 """Asks a SAT solver whether a word can be other than 0."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
+from queue import Empty, SimpleQueue
+from threading import Thread
 
-import pysolvers
 from pysat.solvers import Glucose4
 
 from n2t_hardware_simulator.engine.circuit import BITWISE, INPUT, READ, Logic
@@ -12,6 +14,7 @@ from n2t_shared.hack import WORD_MASK
 
 ONE, ZERO = 1, -1  # literals
 BITS = range(16)
+WAIT_SECONDS = 0.1  # on Windows, Ctrl-C is only noticed between waits
 
 Bits = list[int]  # a literal for each bit of a word, lowest first
 
@@ -31,18 +34,42 @@ def example(logic: Logic, word: Value, conflicts: int, shown: Sequence[Value]) -
     goal, words = formula.any_of(formula.bits(word)), {value: formula.bits(value) for value in shown}
     if goal == ZERO:
         return None
-    with Glucose4(bootstrap_with=[*formula.clauses, [goal]]) as solver:
-        solver.conf_budget(conflicts)
-        try:
-            found = solver.solve_limited()
-        except pysolvers.error:  # how the solver tells of Ctrl-C
-            raise KeyboardInterrupt from None
-        if found is None:
-            raise Undecided
-        if not found:
-            return None
-        true = set(solver.get_model())
+    solver = Glucose4(bootstrap_with=[*formula.clauses, [goal]])
+    solver.conf_budget(conflicts)
+    if not _is_satisfiable(solver):
+        return None
+    true = set(solver.get_model())
     return {value: _number(bits, true) for value, bits in words.items()}
+
+
+def _is_satisfiable(solver: Glucose4) -> bool:
+    """On the main thread, the solver would answer Ctrl-C itself, by a jump that crashes on Windows.
+
+    The solver frees itself once both threads have let go of it, so a second Ctrl-C does no harm.
+    """
+    answers: SimpleQueue[bool | Exception | None] = SimpleQueue()
+
+    def solve() -> None:
+        try:
+            answers.put(solver.solve_limited(expect_interrupt=True))
+        except Exception as error:
+            answers.put(error)
+
+    thread = Thread(target=solve)
+    try:
+        thread.start()
+        while True:
+            with suppress(Empty):
+                answer = answers.get(timeout=WAIT_SECONDS)
+                break
+    finally:
+        solver.interrupt()
+    thread.join()
+    if answer is None:
+        raise Undecided
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
 
 
 def _number(bits: Bits, true: set[int]) -> int:
