@@ -2,23 +2,27 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Sequence
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, builtin_chip
 from n2t_hardware_simulator.causes import likely_causes, unproved_part
-from n2t_hardware_simulator.engine.circuit import CLOCK, KEY, Circuit
+from n2t_hardware_simulator.engine.circuit import Circuit
 from n2t_hardware_simulator.hdl.chip import Chip, declared
 from n2t_hardware_simulator.proof.contracts import CONTRACTS, Contract
-from n2t_hardware_simulator.proof.equivalence import Comparer, Cycle, Verdict
-from n2t_hardware_simulator.proof.replacement import rewired
+from n2t_hardware_simulator.proof.counterexample import Counterexample
+from n2t_hardware_simulator.proof.equivalence import FIRST_CYCLES, MOST_CYCLES, Comparer, Verdict
+from n2t_hardware_simulator.proof.observation import (
+    keyboard_cause,
+    missing_parts,
+    observable_names,
+    with_observed,
+)
+from n2t_hardware_simulator.proof.replacement import DEVICES, rewired
 from n2t_hardware_simulator.proof.trials import counterexample_by_trial, reached_registers
-from n2t_hardware_simulator.views.table import grid, shown_value
 from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
 from n2t_shared.display import show, show_diagnostics
 from n2t_shared.files import files_below, has_extension
-from n2t_shared.hack import signed
 from n2t_shared.source import stem_of
 
 
@@ -62,26 +66,48 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
         raise SourceError(f"there is no specification of a chip {chip.name} to prove it against", hint=hint)
     _require_same_pins(chip, reference, target)
     contract = Contract() if against else CONTRACTS.get(chip.name, Contract())
-    elaborator = workbench.elaborator(proving=True)
-    circuits = rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)
-    verdict = Comparer(*circuits, contract, reached_registers(circuits, contract)).verdict()
-    if not verdict.proved and not verdict.counterexample:
-        verdict = verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
-    if verdict.proved:
+    names = observable_names(reference)
+    elaborator = workbench.elaborator(proving=True, exposed=set(names).difference(DEVICES))
+    circuits = [rewired(elaborator.as_part(chip), chip, reference), elaborator.as_part(reference)]
+    names = [name for name in names if name in circuits[1].state_names]
+    observed = [name for name in names if name in circuits[0].state_names]
+    missing = dict(missing_parts(chip, circuits, names))
+    most_cycles = FIRST_CYCLES if missing else MOST_CYCLES  # a missing part settles it
+    verdict = _verdict([with_observed(circuit, observed) for circuit in circuits], contract, most_cycles)
+    report.extend(missing.values())
+    if verdict.counterexample:
+        example = Counterexample(reference, circuits, verdict.counterexample, observed)
+        wrong, lines = example.wrong, [*example.table(), *example.script(chip.name)]
+        message = f" {path} differs from {target}, at {', '.join(wrong)}\n"
+        show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
+        report.extend([*keyboard_cause(chip, circuits), *likely_causes(chip, wrong, elaborator)])
+    elif missing:
+        show(
+            [("wrong:", "bold red"), (f" {path} differs from {target}, at {', '.join(missing)}\n", "")],
+            sys.stdout,
+        )
+    elif not verdict.proved or observed != names:
+        unseen = [name for name in names if name not in observed]
+        shortfall = _shortfall(verdict, target, unseen)
+        show([("not proved:", "bold yellow"), (f" {path}: {shortfall}\n", "")], sys.stdout)
+        report.extend(unproved_part(chip, elaborator))
+    else:
         scope = "all sequences of inputs" if chip.is_clocked or reference.is_clocked else _all_inputs(chip)
         proviso = contract.proviso and f" ({contract.proviso})"
         message = f" {path} behaves as {target}, for {scope}{proviso}\n"
         show([("proved:", "bold green"), (message, "")], sys.stdout)
-    elif verdict.counterexample:
-        wrong = list(compress(reference.outputs, verdict.counterexample[-1].wrong))
-        lines = _counterexample_lines(reference, circuits, verdict.counterexample, chip.name)
-        message = f" {path} differs from {target}, at {', '.join(wrong)}\n"
-        show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
-        report.extend(likely_causes(chip, wrong, elaborator))
-    else:
-        show([("not proved:", "bold yellow"), (f" {path}: {_shortfall(verdict, target)}\n", "")], sys.stdout)
-        report.extend(unproved_part(chip, elaborator))
-    return verdict.proved
+        return True
+    return False
+
+
+def _verdict(circuits: Sequence[Circuit], contract: Contract, most_cycles: int) -> Verdict:
+    circuit, reference = circuits
+    verdict = Comparer(circuit, reference, contract, reached_registers(circuits, contract)).verdict(
+        most_cycles
+    )
+    if verdict.proved or verdict.counterexample:
+        return verdict
+    return verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
 
 
 def _all_inputs(chip: Chip) -> str:
@@ -89,7 +115,9 @@ def _all_inputs(chip: Chip) -> str:
     return f"all 2^{bits} inputs" if bits > 16 else f"all {counted(1 << bits, 'input')}"
 
 
-def _shortfall(verdict: Verdict, target: str) -> str:
+def _shortfall(verdict: Verdict, target: str, unseen: Sequence[str]) -> str:
+    if unseen:
+        return f"its own {unseen[0]} is not proved to be the book's, so its words cannot be compared"
     if not verdict.cycles_checked:
         return f"it is too large or too hard to compare with {target}"
     cycles = counted(verdict.cycles_checked, "cycle")
@@ -106,31 +134,3 @@ def _require_same_pins(chip: Chip, reference: Chip, target: str) -> None:
         raise SourceError(claim, chip.span, f"those are IN {inputs}; OUT {outputs};")
     if not chip.outputs:
         raise SourceError(f"chip {chip.name} has no outputs to compare", chip.span, "prove its parts instead")
-
-
-def _counterexample_lines(
-    chip: Chip, circuits: Sequence[Circuit], cycles: Sequence[Cycle], name: str
-) -> Iterator[str]:
-    has_key = any(circuit.uses(KEY) for circuit in circuits)
-    rows = [["", *["key"] * has_key, *chip.inputs, *chip.outputs]]
-    for time, cycle in enumerate(cycles):
-        given = [*[str(cycle.key)] * has_key, *map(shown_value, cycle.inputs, chip.inputs.values())]
-        label = f"time {time}" if len(cycles) > 1 else "actual"
-        rows.append([label, *given, *map(shown_value, cycle.actual, chip.outputs.values())])
-    last = cycles[-1]
-    expected = map(shown_value, last.expected, chip.outputs.values())
-    expected_cells = [
-        text if compared else "*" for text, compared in zip(expected, last.compared, strict=True)
-    ]
-    rows.append(["expected", *[""] * len(given), *expected_cells])
-    yield from grid(rows)
-    yield "To see it in a script" + (
-        ", with that key down:" if has_key and any(c.key for c in cycles) else ":"
-    )
-    columns = " ".join(f"{pin}%B1.{width}.1" for pin, width in (chip.inputs | chip.outputs).items())
-    yield f"load {name}.hdl, output-file {name}.out, output-list {columns};"
-    ticked = last.after_tick and any(circuit.uses(CLOCK) for circuit in circuits)
-    for cycle in cycles:
-        settings = [f"set {pin} {signed(word)}" for pin, word in zip(chip.inputs, cycle.inputs, strict=True)]
-        ending = "tick, tock;" if cycle is not last else f"{'tick' if ticked else 'eval'}, output;"
-        yield ", ".join([*settings, ending])

@@ -9,7 +9,7 @@ from n2t_shared.hack import KBD
 
 
 class Contract(NamedTuple):
-    """Each function gives words that are 0 for "no"."""
+    """Each function gives words that are 0 for "no". What is observed follows the pins, in each list."""
 
     proviso: str = ""  # the same in words
     allowed: Callable[[Logic, Sequence[Value]], Value] = lambda logic, inputs: TRUE
@@ -17,18 +17,18 @@ class Contract(NamedTuple):
 
 
 def _is_hack_instruction(logic: Logic, inputs: Sequence[Value]) -> Value:
-    _, instruction, _ = inputs
+    _, instruction, *_ = inputs
     begins_with_ones = logic.compare("eq", logic.shift(instruction, 13), (0, 0b111))
     return logic.select(logic.shift(instruction, 15), begins_with_ones, TRUE)
 
 
 def _cpu_outputs_that_count(expected: Sequence[Value]) -> list[Value]:
-    _, write_m, _, _ = expected
-    return [write_m, TRUE, TRUE, TRUE]
+    _, write_m, *_ = expected
+    return [write_m, *[TRUE] * (len(expected) - 1)]
 
 
 def _is_legal_access(logic: Logic, inputs: Sequence[Value]) -> Value:
-    _, load, address = inputs
+    _, load, address, *_ = inputs
     is_past_screen = logic.compare("eq", logic.shift(address, 13), (0, KBD >> 13))
     reads_key = logic.select(load, FALSE, logic.compare("eq", address, (0, KBD)))
     return logic.select(is_past_screen, reads_key, TRUE)

@@ -1,6 +1,7 @@
 """Compares two circuits that have the same pins, over all sequences of inputs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -90,11 +91,11 @@ class Comparer:
         self.size = circuit.size + reference.size
         self.logic = Unknowns()
 
-    def verdict(self) -> Verdict:
+    def verdict(self, most_cycles: int) -> Verdict:
         """A search from the start goes ever deeper, and induction over as many cycles follows it."""
         if any(circuit.callees for circuit in self.circuits):
             return Verdict(False)
-        depth = min(MOST_CYCLES, MOST_UNROLLED // self.size)
+        depth = min(most_cycles, MOST_UNROLLED // self.size)
         is_clocked = any(circuit.registers or circuit.memories for circuit in self.circuits)
         checked, inductions = 0, self._inductions()
         try:
@@ -120,7 +121,13 @@ class Comparer:
 
     def _counterexample(self, frame: _Frame) -> list[Cycle]:
         shown = [value for cycle in frame.cycles for value in cycle.values()]
-        found = example(self.logic, self._both(frame.allowed, frame.wrong), CONFLICTS, shown)
+        fault = self._both(frame.allowed, frame.wrong)
+        found = example(self.logic, fault, CONFLICTS, shown)
+        keys = [cycle.key for cycle in frame.cycles]
+        if found and any(found[key] for key in keys):  # a script cannot press one
+            with suppress(Undecided):
+                keyless = self.logic.select(self.logic.any_of(keys), FALSE, fault)
+                found = example(self.logic, keyless, CONFLICTS, shown) or found
         return [] if found is None else [cycle.solved(found) for cycle in frame.cycles]
 
     def _both(self, first: Value, second: Value) -> Value:

@@ -30,7 +30,7 @@ def replacement(chip: Chip, circuit: Circuit, exposed: Collection[str]) -> Circu
         return None
     for model in _candidates(chip):
         try:
-            if behaves_as(circuit, model, CONFLICTS):
+            if behaves_as(circuit, model, CONFLICTS) or _is_register_with_more_state(chip, circuit, model):
                 return _in_place_of(chip, circuit, model)
         except Undecided:
             continue
@@ -73,6 +73,16 @@ def behaves_as(circuit: Circuit, model: Circuit, conflicts: int) -> bool:
     return all(is_never(logic, fault, conflicts) for fault in faults)
 
 
+def _is_register_with_more_state(chip: Chip, circuit: Circuit, model: Circuit) -> bool:
+    """A PC may hold its word twice, say. Then only the states that it can reach give a proof."""
+    if chip.name not in BUILTINS or not model.registers or circuit.memories:
+        return False
+    from n2t_hardware_simulator.proof.contracts import Contract
+    from n2t_hardware_simulator.proof.equivalence import FIRST_CYCLES, Comparer
+
+    return Comparer(circuit, model, Contract(), iter(())).verdict(2 * FIRST_CYCLES).proved
+
+
 def _candidates(chip: Chip) -> Iterator[Circuit]:
     """The built-ins that have the chip's pins, by name in any order or by width, and a RAM of any size."""
     if chip.name in BUILTINS and chip.name not in _NEVER_PROVED:
@@ -100,17 +110,23 @@ def rewired(circuit: Circuit, chip: Chip, like: Chip) -> Circuit:
         return circuit
     new = Circuit(like.inputs.values(), like.outputs.values())
     words = dict(zip(like.inputs, new.inputs, strict=True))
-    inputs = [words[pin] for pin in chip.inputs]
+    outputs = copy_into(new, circuit, [words[pin] for pin in chip.inputs])
+    by_pin = dict(zip(chip.outputs, outputs, strict=True))
+    new.outputs = [by_pin[pin] for pin in like.outputs]
+    return new
+
+
+def copy_into(new: Circuit, circuit: Circuit, inputs: Sequence[Value]) -> list[Value]:
+    """Gives an empty circuit another's logic and state, fed by these words. Returns the outputs."""
     instance = Instance(
         circuit,
         new,
         lambda op, number, *address: inputs[number] if op == INPUT else new.leaf(op, number, *address),
     )
-    outputs = dict(zip(chip.outputs, instance.outputs(), strict=True))
-    new.outputs = [outputs[pin] for pin in like.outputs]
+    outputs = instance.outputs()
     new.registers = [register._replace(next=instance.value(register.next)) for register in circuit.registers]
     new.memories = instance.memories()
-    return new
+    return outputs
 
 
 def _in_place_of(chip: Chip, circuit: Circuit, model: Circuit) -> Circuit:
