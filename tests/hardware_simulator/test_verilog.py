@@ -33,6 +33,26 @@ def test_verilog_keeps_the_hierarchy_and_spells_any_name(simulate, tmp_path):
     assert "assign out[0] = 1'b0;" in text
 
 
+@pytest.mark.parametrize(
+    "tool",
+    [["iverilog", "-g2012"], ["yosys", "-q", "-p", "hierarchy -check"], ["verilator", "--lint-only"]],
+    ids=lambda tool: tool[0],
+)
+def test_verilog_tools_take_their_own_words_as_names(tool, simulate, tmp_path):
+    if not shutil.which(tool[0]):
+        pytest.skip(f"{tool[0]} is not installed")
+    parts = """wone(std=process, part[0]=mailbox);
+    Nand(a=mailbox, b=switch, out=semaphore);
+    Not(in=semaphore, out=wone);"""
+    inner = chip("wone", "std", "part[2]", "Not(in=std, out=part[0]);")
+    write_chips(tmp_path, {"X": chip("X", "process, switch", "wone", parts), "wone": inner})
+
+    simulate("X.hdl", "--verilog", "X.v")
+
+    subprocess.run([*tool, "X.v"], check=True)
+    assert "input wire switch," in (tmp_path / "X.v").read_text()
+
+
 @pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog is not installed")
 @pytest.mark.parametrize("builtin", ["Nand", "ALU,PC,Mux16"])
 def test_verilog_runs_as_the_gates_do(builtin, simulate, tmp_path):

@@ -50,6 +50,7 @@ def verilog(top: Chip, program: Sequence[int]) -> str:
     }
     extra: dict[Chip, Ports] = {}
     lines = [f"// The chip {top.name} and its parts. All state starts at 0.", "`default_nettype none"]
+    lines.append("/* verilator lint_off SYMRSVDWORD */")  # it renames a port that is a word of C++ by itself
     for chip in family:
         extra[chip] = {CLOCK: _Port("input", 1)} if chip.is_clocked else {}
         extra[chip] |= _DEVICE_PORTS.get(chip.name, {}) if chip.is_builtin else {}
@@ -100,7 +101,7 @@ class _Module:
             if len(targets) == 1 and targets[0].width == width:
                 ports[identifier(pin)] = self._wire(targets[0])
                 continue
-            whole = ports[identifier(pin)] = identifier(f"{pin}${number}") if targets else ""
+            whole = ports[identifier(pin)] = identifier(f"part${number}${pin}") if targets else ""
             if targets:
                 self.wires.append(f"wire {sized(whole, width)};")
             assignments += [

@@ -27,7 +27,9 @@ sync_reject_on table tagged task this throughout time timeprecision timeunit tra
 tri1 triand trior trireg type typedef union unique unique0 unsigned until until_with untyped use uwire var
 vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire with within wor wreal xnor xor
 """
-_RESERVED = {*_KEYWORDS.split(), *_PORTS}
+# Icarus Verilog's net type, and SystemVerilog's built-in package and its classes, which Verilator reserves.
+_TOOL_WORDS = ("wone", "std", "mailbox", "process", "semaphore")
+_RESERVED = {*_KEYWORDS.split(), *_TOOL_WORDS, *_PORTS}
 
 
 def identifier(name: str) -> str:
