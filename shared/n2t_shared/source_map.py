@@ -37,19 +37,16 @@ def add_map(
     inputs: Iterable[Source] = (),
     **facts: object,
 ) -> None:
-    """With no origins, an old map goes. The `inputs` are recorded even if no line comes from them."""
+    """With no origins, an old map goes. The `inputs` come first, even if no line comes from them."""
     path = output.path + MAP_SUFFIX
     if origins is None or is_stream(output.path):
         outputs.remove(path, MAP)
         return
     import json
 
-    numbers: dict[Source, int] = {}
+    numbers = {source: number for number, source in enumerate(inputs)}
     lines = [span and (numbers.setdefault(span.source, len(numbers)), span.line) for span in origins]
-    sources = [
-        (_relative(source.path, output.path), _checksum(source.text))
-        for source in numbers | dict.fromkeys(inputs)
-    ]
+    sources = [(_relative(source.path, output.path), _checksum(source.text)) for source in numbers]
     content = {"version": FORMAT_VERSION, "checksum": _checksum(output.text), "sources": sources}
     outputs.add(path, MAP, json.dumps(content | {"lines": lines} | facts, separators=(",", ":")) + "\n")
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from subprocess import DEVNULL, PIPE, Popen, run
+from subprocess import DEVNULL, PIPE, Popen, list2cmdline, run
 
 ASSEMBLER = "n2t_assembler"
 
@@ -37,6 +37,13 @@ def run_each(module: str, commands: list[list[str]]) -> list[bool]:
     served = run([*stage_command(module), "--serve"], input=requests, capture_output=True)
     replies = map(json.loads, served.stdout.split(b"\n")[:-1])
     return [not (reply["status"] or reply["messages"]) for reply in replies]
+
+
+def command_text(words: list[str]) -> str:
+    """As it is typed in this system's shell."""
+    from shlex import join
+
+    return list2cmdline(words) if sys.platform == "win32" else join(words)
 
 
 def not_an_option(path: str) -> str:

@@ -82,14 +82,14 @@ def test_a_shift_is_placed_and_named(tmp_path):
     assert "X.hack:3:1: error: 1010110000010000 is not an instruction" in errors and "D<<" in errors
 
 
-def test_a_fault_is_traced_back_to_jack_unless_the_map_is_stale(tmp_path):
+def test_a_fault_is_traced_back_to_jack_unless_that_is_gone(tmp_path):
     main = "class Main { function void main() {\nvar Array a; let a = 30000;\nlet a[1] = 5;\nreturn; } }"
     write_files(tmp_path, {"Main.jack": main})
     run_here("JackCompiler", tmp_path, "-g")
     run_here("VMTranslator", tmp_path, "-g", "-o", tmp_path / "P.asm")
     run_here("Assembler", tmp_path / "P.asm", "-g")
     assert "Main.jack:3: let a[1] = 5;" in run("CPUEmulator", tmp_path / "P.hack", status=1).stderr
-    write_files(tmp_path, {"Main.jack": "// changed\n" * 9})
+    (tmp_path / "Main.jack").unlink()
     errors = run("CPUEmulator", tmp_path / "P.hack", status=1).stderr
     assert "Main.vm" in errors and "Main.jack" not in errors
 

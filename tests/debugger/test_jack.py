@@ -156,11 +156,13 @@ def test_optimised_code_has_lines_but_shows_no_variable(optimised_lists):
 
 
 @pytest.mark.parametrize("spoil", ["source", "map"])
-def test_a_stale_or_damaged_map_falls_back_to_vm_code(lists, tmp_path, spoil):
+def test_a_lost_source_or_a_damaged_map_falls_back_to_vm_code(lists, tmp_path, spoil):
     folder = writable_copy(lists["VMEmulator"], tmp_path)
     for name in ("Main", "Node"):
-        changes = {f"{name}.jack": "// moved\n"} if spoil == "source" else {f"{name}.vm.map": "[1"}
-        write_files(folder, changes)
+        if spoil == "source":
+            (folder / f"{name}.jack").unlink()
+        else:
+            write_files(folder, {f"{name}.vm.map": "[1"})
 
     assert debug("VMEmulator", folder, "level") == ["The level is vm, of vm."]
 

@@ -6,9 +6,10 @@ from itertools import count
 from n2t_shared.building import ASSEMBLY, Kind, Outputs
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import folder_name, with_extension
+from n2t_shared.files import find_inputs, folder_name, with_extension
 from n2t_shared.source import Source
 from n2t_shared.source_map import add_map
+from n2t_shared.staleness import require_fresh, stamp
 from n2t_shared.vm.commands import Program
 from n2t_shared.vm.linker import link
 from n2t_vm_translator import plain
@@ -53,6 +54,7 @@ def _translate(arguments: Namespace, report: Report) -> None:
     if arguments.no_link:
         from n2t_vm_translator.unlinked import translate_part
 
+        require_fresh(find_inputs(path, ".vm"))
         listing = translate_part(path, arguments.symbols_in, report)
     else:
         program = with_timed_wait(link(path, report))
@@ -60,6 +62,8 @@ def _translate(arguments: Namespace, report: Report) -> None:
         listing = (
             _optimised(program, arguments, outputs, report) if arguments.goal else plain.translate(program)
         )
+        option = None if listing.is_standard else {"speed": "-O", "size": "-Os"}[arguments.goal]
+        listing.comment(stamp(os.path.isdir(path), option))
     report.stop_on_errors()
     output = Source(arguments.output or _default_output(path), listing.text)
     outputs.add(output.path, ASSEMBLY, output.text)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from n2t_shared.diagnostics import MOST_ERRORS, Report, SourceError, did_you_mean
 from n2t_shared.files import files_in, find_inputs
 from n2t_shared.source import read_source, stem_of
+from n2t_shared.staleness import require_fresh
 from n2t_shared.vm.commands import Command, Function, Program, VMFile, class_of
 from n2t_shared.vm.parser import name_span, parse
 
@@ -81,6 +82,7 @@ class _Linker:
             for name in sorted({class_of(call.name) for call in calls(file.functions)}):
                 self._add_os_class(name)
         self.report.stop_on_errors()
+        require_fresh(file.source.path for file in self.files if not file.supplied)
         boots = BOOT in self.functions
         if MAIN in self.functions and not boots:
             self.report.error(f"there is no {BOOT} to start {MAIN}", hint=self._why_undefined(BOOT))
