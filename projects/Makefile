@@ -7,7 +7,8 @@
 # The tools must be on the PATH. The Makefile one folder up sees to that.
 
 PYTHON ?= python3
-BUILD ?= ../build/projects
+BUILD ?= ../build
+VMFLAGS ?= -O
 OS_CLASSES := ../jack_os/n2t_jack_os/classes
 PROJECTS := 01 02 03 04 05 06 07 08 09 10 11 12
 TETRIS := $(BUILD)/09/Tetris.hack

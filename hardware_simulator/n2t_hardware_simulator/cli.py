@@ -6,9 +6,12 @@ from functools import partial
 from n2t_hardware_simulator.simulator import HardwareSimulator
 from n2t_shared.command_line import FAILED, ArgumentParser, Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report
-from n2t_shared.files import has_extension
+from n2t_shared.files import has_extension, require_file
+from n2t_shared.script.language import owner
+from n2t_shared.script.parser import parse
 from n2t_shared.simulation.command import check_inspection, simulate
 from n2t_shared.simulation.options import add_run_options, run_options
+from n2t_shared.source import read_source
 
 _EXAMPLES = """\
   HardwareSimulator ALU.tst                        run one script
@@ -30,6 +33,7 @@ def main() -> int:
     )
     add("--rom", metavar="F.hack", help="a .hack or .asm program to put into the chip's ROM32K")
     add("--parts", metavar="DIR", action="append", help="also look for parts here, before the built-ins")
+    add("--which", action="store_true", help="only print which of the three simulators a script is for")
     add_run_options(parser, HardwareSimulator, "chips to take from the built-ins, whatever the folder has")
     add = parser.add_argument_group("looking at a chip").add_argument
     add("--prove", action="store_true", help="check a chip, or a folder's, against the book for all inputs")
@@ -46,6 +50,11 @@ def main() -> int:
 
 
 def _run(parser: ArgumentParser, arguments: Namespace, report: Report) -> int:
+    if arguments.which:
+        for path in arguments.paths:
+            script = parse(read_source(require_file(path)), Report())  # its simulator tells of any fault
+            print(owner(script) or HardwareSimulator.name)
+        return 0
     arguments.table |= bool(arguments.vary)
     arguments.prove |= bool(arguments.against)
     is_chip = len(arguments.paths) == 1 and has_extension(arguments.paths[0], ".hdl")

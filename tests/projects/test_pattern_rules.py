@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support.chips import SOLVED
-from support.tools import PROJECTS, printed_values, run, write_files
+from support.tools import PROJECTS, contents, posix_only, printed_values, run, write_files
 
 pytestmark = pytest.mark.skipif(not shutil.which("make"), reason="there is no make")
 
@@ -18,7 +18,7 @@ BUILD = ["JackCompiler", "VMTranslator", "Assembler"]
 @pytest.fixture
 def folder(tmp_path):
     rules = (PROJECTS / "hack.mk").read_text()
-    makefile = "VMFLAGS =\ninclude hack.mk\n"
+    makefile = "include hack.mk\n"
     return write_files(
         tmp_path, {"hack.mk": rules, "Makefile": makefile, "A/Main.jack": MAIN, "A/Part.jack": PART}
     )
@@ -77,9 +77,11 @@ def test_a_deleted_class_is_missed_and_an_old_file_that_is_added_counts(folder, 
 
 def test_an_error_stops_the_build_every_time_until_it_is_mended(folder, make):
     make("build/A.hack")
+    built = contents(folder / "build")
     write_files(folder, {"A/Part.jack": PART.replace("value()", "value(int x)")})
 
     assert make("build/A.hack", status=2) == make("build/A.hack", status=2) == ["JackCompiler"]
+    assert contents(folder / "build") == built
 
     write_files(folder, {"A/Part.jack": PART})
     assert make("build/A.hack") == BUILD
@@ -118,11 +120,42 @@ def test_a_script_runs_again_when_a_part_changes(folder, make):
 def test_each_script_goes_to_its_own_simulator(folder, make):
     shutil.copytree(PROJECTS / "04", folder / "04")
     shutil.copytree(PROJECTS / "07/Segments", folder / "07")
+    script = folder / "04/Mult.tst"
+    script.write_text("// There is no vmstep here.\n" + script.read_text())
 
-    assert sorted(make("build/04/Mult.passed", "build/07/SegmentsVME.passed")) == [
-        "CPUEmulator",
-        "VMEmulator",
-    ]
+    tools = make("build/04/Mult.passed", "build/07/SegmentsVME.passed", "PARTS=04")
+
+    assert sorted(tools) == ["CPUEmulator", "VMEmulator"]
+
+
+@pytest.mark.parametrize("edit", ["43", "", "42 /* the same */"])
+def test_a_script_never_passes_on_the_code_of_older_jack(folder, make, edit):
+    script = "load, output-list RAM[8000]%D1.7.1; repeat 100000 { vmstep; } output;"
+    write_files(folder, {"A/A.tst": script, "A/A.cmp": "|RAM[8000]|\n|      42 |\n"})
+    run("JackCompiler", "A", cwd=folder)
+    make("build/A/A.passed")
+    write_files(folder, {"A/Part.jack": PART.replace("42", edit)})
+    for old in ("A/Part.vm", "build/A/A.passed"):
+        os.utime(folder / old, ((folder / "A/Part.jack").stat().st_mtime - 0.5,) * 2)
+
+    assert make("build/A/A.passed", status=0 if "42" in edit else 2) == ["VMEmulator"]
+    assert (folder / "build/A/A.passed").exists() == ("42" in edit)
+
+
+def test_the_translation_is_plain_unless_told_otherwise(folder, make):
+    make("build/A.asm")
+
+    run("VMTranslator", "build/A", "-o", "plain.asm", cwd=folder)
+    assert (folder / "build/A.asm").read_text() == (folder / "plain.asm").read_text()
+
+
+@pytest.mark.parametrize(("source", "tool"), [("One.vm", "VMTranslator"), ("One.asm", "Assembler")])
+def test_a_later_stage_that_failed_runs_again(folder, make, source, tool):
+    write_files(folder, {source: "// nothing yet\n"})
+    make("build/One.hack")
+    write_files(folder, {source: "wrong\n"})
+
+    assert make("build/One.hack", status=2) == make("build/One.hack", status=2) == [tool]
 
 
 def test_it_refuses_to_build_among_the_sources(folder, make):
@@ -130,3 +163,35 @@ def test_it_refuses_to_build_among_the_sources(folder, make):
 
     assert make("A.classes", "BUILD=.", status=2) == []
     assert (folder / "A/Own.vm").exists()
+
+
+@posix_only
+@pytest.mark.parametrize(("link", "target"), [("build", "."), ("build/A", "../A")])
+def test_a_link_to_the_sources_costs_none_of_them(folder, make, link, target):
+    before = contents(write_files(folder, {"A/Own.vm": "function Own.f 0\n"}) / "A")
+    (folder / link).parent.mkdir(exist_ok=True)
+    (folder / link).symlink_to(target)
+
+    assert make("build/A.hack", status=2) == []
+    assert contents(folder / "A") == before
+
+
+@pytest.mark.parametrize("name", ["A/Main.vm", "A/Own.vm", "A.classes", "A.asm", "A.hack"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_file_that_it_did_not_make_is_left_alone(folder, make, name, is_first):
+    if not is_first:
+        make("build/A.hack")
+    write_files(folder / "build", {name: "// by hand\n"})
+
+    make("build/A.hack", "--always-make", status=2)
+
+    assert (folder / "build" / name).read_text() == "// by hand\n"
+
+
+def test_a_step_that_is_run_by_hand_does_not_stop_it(folder, make):
+    make("build/A.hack")
+    write_files(folder, {"A/Part.jack": PART.replace("42", "43")})
+    run("JackCompiler", "A", "-g", "-o", "build/A", cwd=folder)
+
+    assert make("build/A.hack") == BUILD
+    assert result_of(folder) == 43
