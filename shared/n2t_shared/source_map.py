@@ -74,14 +74,16 @@ class SourceMaps:
         return spans
 
 
-def map_of(output: Source) -> dict[str, Any]:
-    """All the keys of an output's map; none unless it has a fresh one."""
+def map_of(output: Source, only_head: bool = False) -> dict[str, Any]:
+    """All the keys of an output's map, or those before `lines`; none unless it has a fresh one."""
     if not os.path.isfile(output.path + MAP_SUFFIX):
         return {}
     import json
 
     try:
-        content = json.loads(read_source(output.path + MAP_SUFFIX).text)
+        text = read_source(output.path + MAP_SUFFIX).text
+        head, has_lines, _ = text.partition(',"lines":')
+        content = json.loads(head + "}" if only_head and has_lines else text)
         is_fresh = content["version"] == FORMAT_VERSION and content["checksum"] == _checksum(output.text)
     except _DAMAGE:
         return {}
@@ -91,7 +93,8 @@ def map_of(output: Source) -> dict[str, Any]:
 def recorded_sources(output: Source) -> dict[str, bool]:
     """The sources in an output's map that are still there, and for each, whether it has changed."""
     try:
-        paths = {_located(path, output): checksum for path, checksum in map_of(output)["sources"]}
+        recorded = map_of(output, only_head=True)["sources"]
+        paths = {_located(path, output): checksum for path, checksum in recorded}
         return {path: not _fresh(path, checksum) for path, checksum in paths.items() if os.path.isfile(path)}
     except _DAMAGE:
         return {}
