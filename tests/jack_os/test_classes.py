@@ -25,10 +25,11 @@ def test_the_vm_files_are_what_the_compiler_makes_without_a_warning(tmp_path):
 
 
 def test_the_packed_font_is_what_the_drawings_make():
-    statements = runpy.run_path(ROOT / "jack_os" / "pack_font.py")["load_statements"]()
+    with_font = runpy.run_path(ROOT / "jack_os" / "pack_font.py")["with_font"]
+    source = (OS_FOLDER / "Output.jack").read_text()
+    emptied = re.sub(r"(?<=from here\n).*?(?=^ *// to here)", "", source, flags=re.DOTALL | re.MULTILINE)
 
-    assert statements.count("Output.load") == 27
-    assert statements in (OS_FOLDER / "Output.jack").read_text()
+    assert with_font(emptied) == source != emptied
 
 
 def test_no_class_calls_a_private_subroutine_of_another():

@@ -42,3 +42,14 @@ def test_read_int_leaves_nothing_on_the_heap(tmp_path):
         do Main.put(Keyboard.readInt(s)); do Main.put(Array.new(200) - a);"""
 
     assert results_in(emulate(compile_main(tmp_path, statements), "--keys=-,4,2,enter")) == [-42, 0]
+
+
+@pytest.mark.parametrize("length", [0, 16, 17, 48, 49])
+def test_a_line_has_room_for_16_more_characters(tmp_path, length):
+    statements = """let s = Keyboard.readLine("");
+        while (i < 16) { do s.appendChar(33); let i = i + 1; }
+        do Main.put(s.length());"""
+
+    ram = emulate(compile_main(tmp_path, statements), "--keys", "a," * length + "enter")
+
+    assert results_in(ram) == [length + 16]

@@ -6,7 +6,7 @@ import pytest
 from n2t_shared.hack import HEAP, SCREEN
 from support.jack_programs import RESULTS, build, call, compile_main, emulate, results_in
 
-LARGEST_BLOCK = 12916  # as the manual says
+LARGEST_BLOCK = 14269  # as the manual says
 
 # Each block is filled with its slot's number, and checked as it is freed.
 SLOTS = """
@@ -70,13 +70,26 @@ def test_a_heap_full_of_small_objects_serves_another_size_once_they_are_freed(tm
         let j = 1;
         while (j < 4) {
             let i = 0;
-            while (i < (12900 / (j + 2))) { let b = Array.new(j); let b[0] = a; let a = b; let i = i + 1; }
+            while (i < (14268 / (j + 1))) { let b = Array.new(j); let b[0] = a; let a = b; let i = i + 1; }
             while (a > 0) { let b = a[0]; do a.dispose(); let a = b; }
             do Main.put(i);
             let j = j + 1;
         }"""
 
-    assert run_on_heap(tmp_path, statements) == [4300, 3225, 2580]
+    assert run_on_heap(tmp_path, statements) == [7134, 4756, 3567]
+
+
+def test_a_program_has_nearly_all_of_the_heap_whatever_it_prints(tmp_path):
+    statements = """
+        while (i < 220) { let a = Array.new(4); let i = i + 1; }
+        while (i < 370) { let a = Array.new(85); let i = i + 1; }
+        let i = 0;
+        while (i < 128) { do Output.printChar(i); let i = i + 1; }
+        do Main.put(Array.new(119) + 119);"""
+
+    ram = emulate(compile_main(tmp_path, statements, results=SCREEN + 8000))
+
+    assert results_in(ram, SCREEN + 8000) == [SCREEN - 1]  # the last word is the block's link
 
 
 @pytest.mark.parametrize("order", ["abc", "cba", "acb", "bac"])
@@ -87,18 +100,22 @@ def test_large_neighbours_merge_as_soon_as_they_are_freed(tmp_path, order):
     assert run_on_heap(tmp_path, statements) == [0]
 
 
-@pytest.mark.parametrize("size", [3, 40])
+@pytest.mark.parametrize("size", [3, 16, 17, 40])
 def test_careless_disposing_does_no_harm(tmp_path, size):
     statements = f"""
         let a = Array.new({size});
         let a[0] = 7;
+        let a[{size - 1}] = 8;
+        let b = Array.new({size});
         do a.dispose();
+        do b.dispose();
         do Main.put(a[0]);
+        do Main.put(a[{size - 1}]);
         do a.dispose();
         do Memory.deAlloc(null);
         do Main.put(Array.new({size}) = Array.new({size}));"""
 
-    assert run_on_heap(tmp_path, statements) == [7, 0]
+    assert run_on_heap(tmp_path, statements) == [7, 8, 0]
 
 
 def test_peek_and_poke_reach_below_the_heap(tmp_path):

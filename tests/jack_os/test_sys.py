@@ -10,7 +10,7 @@ ERRORS = {
     "Math.divide(0, 0)": 3,
     "Math.sqrt(-1)": 4,
     "Memory.alloc(~32767)": 5,
-    "Memory.alloc(12917)": 6,
+    "Memory.alloc(14270)": 6,
     "Memory.alloc(32767)": 6,
     "String.new(32767)": 6,
     "Screen.drawPixel(512, 0)": 7,

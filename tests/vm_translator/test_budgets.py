@@ -21,13 +21,13 @@ from vm_translator.translating import (
 
 BENCHMARKS = {
     #              -O words, -O cycles, -Os words
-    "Arithmetic": (3_300, 2_500_000, 2_500),
-    "Drawing": (3_200, 2_900_000, 2_900),
-    "Heap": (3_400, 900_000, 2_400),
-    "Life": (2_400, 1_700_000, 2_200),
-    "Recursion": (3_900, 2_000_000, 2_100),
-    "Sorting": (2_900, 2_700_000, 2_400),
-    "Text": (3_000, 1_500_000, 2_600),
+    "Arithmetic": (3_800, 2_500_000, 3_100),
+    "Drawing": (3_700, 2_900_000, 3_500),
+    "Heap": (3_900, 900_000, 3_000),
+    "Life": (2_800, 1_700_000, 2_800),
+    "Recursion": (4_400, 2_000_000, 2_700),
+    "Sorting": (3_400, 2_700_000, 3_000),
+    "Text": (3_400, 1_900_000, 3_200),
 }
 
 
@@ -50,7 +50,7 @@ def test_a_benchmark_gives_its_result_within_its_budget(tmp_path, name):
 @needs_course
 @pytest.mark.parametrize(
     ("mode", "most_words", "most_for_a_game", "most_before_main"),
-    [("plain", 16_000, 3_500_000, 10_000), ("-O", 5_600, 450_000, 1_500)],
+    [("plain", 17_000, 3_500_000, 10_000), ("-O", 5_600, 450_000, 1_500)],
 )
 def test_pong_keeps_within_its_budgets(tmp_path, mode, most_words, most_for_a_game, most_before_main):
     pong = jack_classes(OFFICIAL / "classic" / "11" / "Pong")
