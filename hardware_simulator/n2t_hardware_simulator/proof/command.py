@@ -82,10 +82,8 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
         show([("wrong:", "bold red"), (message, ""), *((f"{line}\n", "") for line in lines)], sys.stdout)
         report.extend([*keyboard_cause(chip, circuits), *likely_causes(chip, wrong, elaborator)])
     elif missing:
-        show(
-            [("wrong:", "bold red"), (f" {path} differs from {target}, at {', '.join(missing)}\n", "")],
-            sys.stdout,
-        )
+        message = f" {path} differs from {target}, at {', '.join(missing)}\n"
+        show([("wrong:", "bold red"), (message, "")], sys.stdout)
     elif not verdict.proved or observed != names:
         unseen = [name for name in names if name not in observed]
         shortfall = _shortfall(verdict, target, unseen)
@@ -102,9 +100,8 @@ def _prove_one(path: str, against: str | None, workbench: Workbench, report: Rep
 
 def _verdict(circuits: Sequence[Circuit], contract: Contract, most_cycles: int) -> Verdict:
     circuit, reference = circuits
-    verdict = Comparer(circuit, reference, contract, reached_registers(circuits, contract)).verdict(
-        most_cycles
-    )
+    comparer = Comparer(circuit, reference, contract, reached_registers(circuits, contract))
+    verdict = comparer.verdict(most_cycles)
     if verdict.proved or verdict.counterexample:
         return verdict
     return verdict._replace(counterexample=counterexample_by_trial(circuits, contract))
