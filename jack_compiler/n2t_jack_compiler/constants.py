@@ -7,6 +7,7 @@ from n2t_shared.source import Span, decimal
 
 LARGEST_INTEGER = 32767
 _CHARACTER = r"(?s)\\([0-3][0-7]{2}|[0-7]{1,2}|.)|."
+_PLAIN_CHARACTER = r"()."  # with no escape
 _CONTROL_ESCAPES = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 
 
@@ -24,7 +25,18 @@ def integer_value(text: str, span: Span, report: Report) -> int:
 
 
 def is_closed(string: str) -> bool:
+    if _ends_in_escape(string):
+        return string.count('"') == 2  # as the book reads it
     return len(string) > 1 and string.endswith('"')
+
+
+def ends_in_backslash(token: str) -> bool:
+    """Whether this is a string that only the book's rule closes. It then has no escapes, as in the book."""
+    return _ends_in_escape(token) and token.startswith('"') and is_closed(token)
+
+
+def _ends_in_escape(token: str) -> bool:
+    return token.replace("\\\\", "").endswith('\\"')
 
 
 def between_quotes(string: str) -> str:
@@ -38,7 +50,7 @@ def string_value(text: str, span: Span, report: Report) -> str:
         return ""
     if "\\" not in written and written.isascii() and written.isprintable():
         return written
-    pieces = list(re.finditer(_CHARACTER, written))
+    pieces = list(re.finditer(_PLAIN_CHARACTER if ends_in_backslash(text) else _CHARACTER, written))
     value = "".join(_unescaped(piece[1]) if piece[1] else piece[0] for piece in pieces)
     worst = max((character for character in value if not " " <= character <= "~"), default=None)
     if worst is not None:

@@ -17,7 +17,14 @@ from n2t_jack_compiler.nodes import (
     Term,
     Unary,
 )
-from n2t_jack_compiler.tokenizer import IDENTIFIER, INTEGER, KEYWORD_CONSTANTS, OPERATORS, STRING
+from n2t_jack_compiler.tokenizer import (
+    AFTER_A_STRING,
+    IDENTIFIER,
+    INTEGER,
+    KEYWORD_CONSTANTS,
+    OPERATORS,
+    STRING,
+)
 from n2t_shared.source import Span
 
 
@@ -34,8 +41,7 @@ class ExpressionParser(Cursor):
             span = self.take()
             steps.append(Step(operator, self.term(depth), span))
         chain = Chain(first, tuple(steps), steps[0].span)
-        if len(steps) > 1:
-            self.mentions.chains.append(chain)
+        self.mentions.chains.append(chain)
         return chain
 
     def term(self, depth: int) -> Term:
@@ -72,7 +78,7 @@ class ExpressionParser(Cursor):
         """stringConstant. The official compiler lets the line's end close it, if the code goes on rightly."""
         if not is_closed(text):
             fault = ("this string is not closed", span, 'end it with " on the same line')
-            if self.texts[self.at] not in OPERATORS | {";", ",", ")"}:
+            if self.texts[self.at] not in AFTER_A_STRING:
                 self.report.error(*fault)
                 self.last_fault_at = self.at
                 raise Derailed
@@ -87,7 +93,9 @@ class ExpressionParser(Cursor):
         self.at += 1
         subscript = self.expression(depth + 1)
         self.expect("]")
-        return Element(name, subscript, name.span)
+        element = Element(name, subscript, name.span)
+        self.mentions.elements.append(element)
+        return element
 
     def call(self, first: Name, depth: int) -> Call:
         """subroutineCall: ((className | varName) '.')? subroutineName '(' expressionList ')'"""

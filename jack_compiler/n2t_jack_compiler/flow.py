@@ -4,6 +4,7 @@ from n2t_jack_compiler.nodes import Block, Chain, If, KeywordConstant, Let, Retu
 from n2t_jack_compiler.pitfalls import always_true, warn_of_loop_condition, warn_of_self_assignment
 from n2t_jack_compiler.symbols import Scope
 from n2t_shared.diagnostics import Report
+from n2t_shared.source import Span
 
 # How surely a statement returns. The official compiler takes a loop whose body returns to be enough.
 _NOT, _IF_LOOP_RUNS, _IN_ENDLESS_LOOP, _SURELY = range(4)
@@ -17,6 +18,15 @@ def check_flow(scope: Scope, report: Report) -> None:
     complain = report.warning if returns == _IF_LOOP_RUNS else report.error
     message = f"{subroutine.kind} '{subroutine.name}' can reach its end without a return"
     complain(message, subroutine.body.span, f"end it with: {_right_return(scope)}")
+
+
+def warn_of_if_after_return(scope: Scope, report: Report) -> None:
+    """At an `if` with no `else`, the official compiler forgets that it has seen a return."""
+    subroutine = scope.subroutine
+    if place := _where_no_return_is_known(subroutine.body, subroutine.body.span):
+        message = "the official compiler refuses an 'if' with no 'else' and no return after it"
+        hint = f"end {subroutine.kind} '{subroutine.name}' with: {_right_return(scope)}"
+        report.warning(message, place, hint)
 
 
 def _block(block: Block, scope: Scope, report: Report) -> int:
@@ -40,6 +50,23 @@ def _block(block: Block, scope: Scope, report: Report) -> int:
             _check_return(statement, scope, report)
             returns = _SURELY
     return returns
+
+
+def _where_no_return_is_known(block: Block, place: Span | None) -> Span | None:
+    """The place from which the official compiler knows of no return, given that before the block."""
+    if block.statements and isinstance(block.statements[-1], Return):
+        return None
+    for statement in block.statements:
+        if isinstance(statement, Return):
+            place = None
+        elif isinstance(statement, While):
+            place = _where_no_return_is_known(statement.body, place)
+        elif isinstance(statement, If) and statement.otherwise:
+            after_then = _where_no_return_is_known(statement.then, place)
+            place = _where_no_return_is_known(statement.otherwise, place) or after_then
+        elif isinstance(statement, If):
+            place = statement.span
+    return place
 
 
 def _check_return(statement: Return, scope: Scope, report: Report) -> None:

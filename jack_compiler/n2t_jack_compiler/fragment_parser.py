@@ -12,11 +12,11 @@ from n2t_jack_compiler.nodes import (
     Declaration,
     Do,
     Expression,
-    Mentions,
     Name,
     Return,
     Statement,
     Subroutine,
+    no_mentions,
 )
 from n2t_jack_compiler.parser import ClassParser, parse
 from n2t_jack_compiler.tokenizer import (
@@ -67,7 +67,7 @@ class _FragmentParser(ClassParser):
         variables: list[Declaration] = []
         subroutines: list[tuple[str, Subroutine]] = []
         statements: list[Statement] = []
-        mentions = Mentions([], [], [], [])
+        mentions = no_mentions()
         while text := self.texts[self.at]:
             self.member_start, self.mentions, self.owner, self.in_function = (
                 self.at,

@@ -111,7 +111,8 @@ def _compiled(tree: Class, library: Library, report: Report, is_whole: bool = Fa
     """Unless the class is whole, the rest of it may be what uses a variable."""
     own = Report()
     try:
-        commands = compile_class(tree._replace(span=_elsewhere(tree.name)), library, own).commands
+        placed = tree._replace(span=_elsewhere(tree.name))
+        commands = compile_class(placed, library, own, is_fragment=True).commands
     except InputError as error:
         own.extend(error.diagnostics)
         commands = []

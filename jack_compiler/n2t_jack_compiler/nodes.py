@@ -124,8 +124,14 @@ class Mentions(NamedTuple):
 
     variables: list[Name]
     calls: list[Call]
-    chains: list[Chain]  # those with two operators or more
+    chains: list[Chain]
     this: list[KeywordConstant]
+    elements: list[Element]
+    lets: list[Let]
+
+
+def no_mentions() -> Mentions:
+    return Mentions([], [], [], [], [], [])
 
 
 class Subroutine(NamedTuple):

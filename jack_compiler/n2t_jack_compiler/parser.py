@@ -1,7 +1,7 @@
 """The grammar of a class, a method for each rule. The parser reports every syntax error that it can find."""
 
 from n2t_jack_compiler.cursor import Derailed
-from n2t_jack_compiler.nodes import Block, Class, Declaration, Mentions, Name, Subroutine
+from n2t_jack_compiler.nodes import Block, Class, Declaration, Name, Subroutine, no_mentions
 from n2t_jack_compiler.statement_parser import StatementParser
 from n2t_jack_compiler.tokenizer import (
     CLASS_VARIABLE_KINDS,
@@ -106,7 +106,7 @@ class ClassParser(StatementParser):
             self.expected("'{'")
             self.claim_spare("}")
         opening = self.at - 1
-        self.mentions = Mentions([], [], [], [])
+        self.mentions = no_mentions()
         variables: list[Declaration] = []
         while self.texts[self.at] == "var":
             self.declaration("var", variables)

@@ -21,7 +21,7 @@ _ARITHMETIC = ("+", "-", "*", "/")
 
 def warn_of_operator_order(scope: Scope, report: Report) -> None:
     for chain in scope.subroutine.mentions.chains:
-        if pair := _misleading_pair(chain):
+        if len(chain.steps) > 1 and (pair := _misleading_pair(chain)):
             earlier, later = pair[0].operator, pair[1].operator
             message = f"'{earlier}' is applied before '{later}': Jack works from left to right"
             hint = f"a {earlier} b {later} c means (a {earlier} b) {later} c; add parentheses"

@@ -106,7 +106,9 @@ class StatementParser(ExpressionParser):
         self.expect("=")
         value = self.expression(depth)
         self.semicolon()
-        return Let(target, value, span)
+        statement = Let(target, value, span)
+        self.mentions.lets.append(statement)
+        return statement
 
     def if_(self, depth: int) -> If:
         """ifStatement: 'if' condition block ('else' block)?"""

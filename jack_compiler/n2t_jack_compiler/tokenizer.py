@@ -1,7 +1,7 @@
 """Splits Jack source into tokens. What is no token of Jack's is left for the parser to explain."""
 
 import re
-from itertools import accumulate, repeat
+from itertools import accumulate, pairwise, repeat
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.light_typing import NamedTuple
@@ -25,6 +25,7 @@ CLASS_VARIABLE_KINDS = frozenset({"static", "field"})
 SUBROUTINE_KINDS = frozenset({"constructor", "function", "method"})
 MEMBER_KEYWORDS = CLASS_VARIABLE_KINDS | SUBROUTINE_KINDS
 OPERATORS = frozenset("+-*/&|<>=")
+AFTER_A_STRING = OPERATORS | set(";,)]")
 KEYWORDS = (
     PRIMITIVE_TYPES
     | KEYWORD_CONSTANTS
@@ -35,21 +36,22 @@ KEYWORDS = (
 SYMBOLS = OPERATORS | set("{}()[].,;~")
 _FIXED_KINDS = {"": END} | dict.fromkeys(KEYWORDS, KEYWORD) | dict.fromkeys(SYMBOLS, SYMBOL)
 
-_TOKEN = re.compile(
-    r"""
+_STRING_WITH_ESCAPES = r"""
+      "(?: [^"\\\n] | \\. )*+"  # the official compiler knows escapes, which the book does not
+    | "[^"\n]*+"(?=[^"\\\n]*+(?:\n|\Z))  # so "\" is a backslash where it could be nothing else
+    | "(?: [^"\\\n] | \\. )*+  # a string that is never closed
+"""
+_BOOKS_STRING = r""" "[^"\n]*+" | ".* """  # an open one takes all the rest, and so never fits
+_TOKEN = r"""
     ( [\0- ]*+ (?: (?: //[^\n]*+ | /\*.*?\*/ | [\s\u200b\ufeff] ) [\0- ]*+ )*+ )
     ( [0-9]++ (?:\.[0-9]*+)?  # the official compiler reads a fraction, and drops it
     | \w++
-    | "(?: [^"\\\n] | \\. )*+"  # it also knows escapes, which the book does not
-    | "[^"\n]*+"(?=[^"\\\n]*+(?:\n|\Z))  # so "\" is a backslash where it could be nothing else
-    | "(?: [^"\\\n] | \\. )*+  # a string that is never closed
+    | {string}
     | /\*.*  # a comment that is never closed
     | '\\?[^\n]'  # a character constant, which Jack lacks
     | .
     | \Z )
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+"""
 
 
 class Tokens(NamedTuple):
@@ -65,7 +67,10 @@ class Tokens(NamedTuple):
 
 
 def tokenize(source: Source) -> Tokens:
-    pieces = _TOKEN.split(source.text, MOST_TOKENS + 1)  # for each token: nothing, the gap before it, itself
+    pieces = _split(source.text, _STRING_WITH_ESCAPES)
+    if '\\"' in source.text and not _strings_fit(pieces[2::3]):  # as in f("\", "/")
+        plain = _split(source.text, _BOOKS_STRING)
+        pieces = plain if _strings_fit(plain[2::3]) else pieces
     texts = pieces[2::3]
     if texts[-1]:
         raise _too_large(source.path, f"{MOST_TOKENS:,} tokens")
@@ -75,6 +80,16 @@ def tokenize(source: Source) -> Tokens:
     places = zip(repeat(source), offsets[1::3], offsets[2::3])
     spans: list[Span] = list(map(tuple.__new__, repeat(Span), places))  # Span(...), without a Python call
     return Tokens(texts, spans, {text: _FIXED_KINDS.get(text) or _kind(text) for text in set(texts)})
+
+
+def _split(text: str, string: str) -> list[str]:
+    """For each token: nothing, the gap before it, and itself."""
+    return re.compile(_TOKEN.format(string=string), re.VERBOSE | re.DOTALL).split(text, MOST_TOKENS + 1)
+
+
+def _strings_fit(texts: list[str]) -> bool:
+    """Whether the grammar lets each string be followed as it is."""
+    return all(after in AFTER_A_STRING for text, after in pairwise(texts) if text.startswith('"'))
 
 
 def _kind(text: str) -> str:

@@ -118,7 +118,6 @@ def test_a_slip_that_the_official_compiler_accepts_compiles_with_a_warning(compi
         "function int f(boolean b) { while (b & ~b) { return 1; } while (-1) { } return 0; }",
         "function int f() { if (true) { return 1; } else { return 2; } }",
         "function int f() { var String s; return s.length(); }",
-        'function int f(char c) { var int i; let i = c; let i = "a"; return i + true; }',
     ],
 )
 def test_good_code_draws_no_message(compile_jack, members):

@@ -19,8 +19,8 @@ def emitted():
     ("statement", "expected"),
     [
         ("let x = 007;", "push constant 7; pop argument 1"),
-        ("let f = true;", "push constant 0; not; pop this 0"),
-        ("let s = null;", "push constant 0; pop static 0"),
+        ("let f = (true);", "push constant 0; not; pop this 0"),
+        ("let s = (null);", "push constant 0; pop static 0"),
         ("let a = this;", "push pointer 0; pop argument 3"),
         ("let x = -~x;", "push argument 1; not; neg; pop argument 1"),
         (
@@ -72,6 +72,8 @@ def test_a_statement_gives_the_official_code(compile_body, statement, expected):
         (r'"a\"b\\"', 'a"b\\'),
         (r'"\101\q\n\400"', "Aq\n 0"),
         (r'"\"', "\\"),
+        (r'"/\ /\"', "/\\ /\\"),
+        ('"a\\"b\\"\n', 'a"b"'),
         ('"open\n', "open"),
         ('"é"', "é"),
     ],
