@@ -169,4 +169,4 @@ def test_a_broken_class_draws_no_errors_on_its_callers(compile_jack, damage):
     )
 
     assert len(outcome.messages) == 1
-    assert [path.name for path in Path().glob("*.vm")] == ["Main.vm"]
+    assert not list(Path().glob("*.vm"))
