@@ -94,6 +94,13 @@ def test_one_mistake_gives_one_error_on_its_line(parts, claim, hint, simulate, t
     assert hint in printed.err.partition("hint:")[2]
 
 
+@pytest.mark.parametrize("ending", ["\n/** notes, never closed", "\r\n\x1a"])
+def test_a_chip_may_end_as_the_java_tool_allows(ending, simulate, tmp_path):
+    write_chips(tmp_path, {"X": chip("X", "a", "out", "Not(in=a, out=out);") + ending})
+
+    assert "no errors in 1 part" in simulate("X.hdl").out
+
+
 @pytest.mark.parametrize(
     ("text", "claim"),
     [

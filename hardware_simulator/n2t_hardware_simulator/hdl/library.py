@@ -150,7 +150,8 @@ class Library:
             return self.files[name].chip
         other = None if name in self.builtin else self.part_spellings.get(name.lower())
         if name not in BUILTINS:
-            hint = did_you_mean(name, [*self.paths, *BUILTINS]) or f"write {name}.hdl in this folder"
+            near, write = did_you_mean(name, [*self.paths, *BUILTINS]), f"write {name}.hdl in this folder"
+            hint = f"{near} If not, {write}" if near else write
             report.error(f"there is no chip {name}", span, hint)
             return None
         if other:

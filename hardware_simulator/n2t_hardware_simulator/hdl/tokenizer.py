@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"/\*(?s:.*?)(?:\*/|\Z)|/.*|PARTS(?=:)|[^\W\d][\w.:-]*|\w+|\
 def tokenize(source: Source, report: Report) -> tuple[list[str], list[int]]:
     """Each token's text, and its offset. The last is END."""
     texts, starts = [], []
-    for number, match in enumerate(_TOKEN.finditer(source.text)):
+    for number, match in enumerate(_TOKEN.finditer(source.text.removesuffix("\x1a"))):  # DOS's end of file
         text, start = match[0], match.start()
         if number == MOST_TOKENS:
             claim = f"this file is too long: it has over {MOST_TOKENS:,} words and symbols"
@@ -24,7 +24,10 @@ def tokenize(source: Source, report: Report) -> tuple[list[str], list[int]]:
             starts.append(start)
         elif text.startswith("/*"):
             if not text[2:].endswith("*/"):
-                report.error("this comment is never closed", Span(source, start, start + 2), "end it with */")
+                tell = (
+                    report.warning if texts[-1:] == ["}"] else report.error
+                )  # after the chip, it hides nothing
+                tell("this comment is never closed", Span(source, start, start + 2), "end it with */")
         elif not text.startswith("//"):
             claim = "a single '/' hides the rest of this line"
             report.warning(claim, Span(source, start, start + 1), "a comment begins with //")
