@@ -45,6 +45,12 @@ def test_a_failure_shows_the_place_the_column_and_the_bits(folder):
     assert (folder / "X.out").read_text() == TABLE
 
 
+def test_a_script_that_stops_at_a_fault_leaves_its_own_rows(folder):
+    write_files(folder, {"X.out": TABLE, "X.tst": HEAD + "set time 1;"})
+    run("CPUEmulator", "X.tst", cwd=folder, status=1)
+    assert (folder / "X.out").read_text().splitlines() == TABLE.splitlines()[:1]
+
+
 def test_an_unfinished_program_is_pointed_out(folder):
     verdict, text = attempt(folder, {"X.tst": SCRIPT.replace("repeat 6", "repeat 2")})
     assert verdict == "failed" and "had not finished after 2 cycles" in text and "X.hack:3" in text

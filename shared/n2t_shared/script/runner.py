@@ -57,14 +57,16 @@ class Runner(Commands):
         self.loop_end = 0  # the cycle by which the present open-ended loop must end
 
     def run(self) -> str:
-        """Give the official closing message, or raise InputError. Only a verdict writes the rows."""
+        """Give the official closing message, or raise InputError."""
         for command in self.script.commands("output-file"):
             check_output_file(self.script, command.words[1], is_written=not self.locate)
         try:
             message = self._run()
-        except ComparisonFailure as failure:
-            self._write_rows()
-            self.add_likely_causes(failure)
+        except InputError as error:
+            if any(self.outputs.values()):  # the rows of an earlier run must not pass for this one's
+                self._write_rows()
+            if isinstance(error, ComparisonFailure):
+                self.add_likely_causes(error)
             raise
         self._write_rows()
         return message
