@@ -10,7 +10,7 @@ from n2t_shared.display import Styled, printable, show, show_diagnostics
 from n2t_shared.source import stem_of
 
 STYLES = {"passed": "green", "ran": "", "skipped": "yellow", "failed": "bold red"}
-MOST_NAMED = 8  # failed scripts in a submission's row
+MOST_NAMED = 8  # failed scripts, or graded files, in a submission's row
 
 
 def show_details(outcome: Outcome) -> None:
@@ -74,6 +74,10 @@ def what_was_graded(outcomes: Sequence[Outcome]) -> Iterator[str]:
             path
         )
     files = [name for pattern, paths in alike.items() for name in (paths if len(paths) < 3 else [pattern])]
+    if len(files) > MOST_NAMED:  # as where each chip has a folder of its own
+        files = sorted(
+            {os.path.join(os.path.commonpath(files), "**", os.path.basename(each)) for each in alike}
+        )
     built_ins = sorted({name for outcome in outcomes for name in outcome.built_ins})
     for label, names in (("graded", files), ("built in", built_ins)):
         if names:
