@@ -62,7 +62,7 @@ def _compile_part(arguments: Namespace, outputs: Outputs, report: Report) -> Non
 
     given = read_declarations(arguments.symbols_in).classes if arguments.symbols_in else {}
     if arguments.fragment:
-        declared = compile_fragment(arguments.paths[0], arguments.output, given, report)
+        declared = compile_fragment(arguments.paths[0], arguments.output, given, outputs, report)
     else:
         trees = _compile(arguments, given, outputs, report)
         declared = Declarations({tree.name: declared_in(tree) for tree in trees}, {})

@@ -13,8 +13,9 @@ from n2t_jack_compiler.nodes import Class, Declaration, Name, Subroutine
 from n2t_jack_compiler.symbols import symbol_table
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared import symbol_files
+from n2t_shared.building import VM_CODE, Outputs
 from n2t_shared.diagnostics import InputError, Report
-from n2t_shared.files import require_file, write_whole
+from n2t_shared.files import require_file
 from n2t_shared.source import Source, Span, read_source, stem_of
 from n2t_shared.symbol_files import ENTRY, Declarations
 
@@ -22,7 +23,7 @@ Known = dict[str, symbol_files.Class]
 _EMPTY = symbol_files.Class([], {})
 
 
-def compile_fragment(path: str, folder: str, known: Known, report: Report) -> Declarations:
+def compile_fragment(path: str, folder: str, known: Known, outputs: Outputs, report: Report) -> Declarations:
     """Write a .vm file for each class that gains code, holding that code alone."""
     home = stem_of(path)
     fragment = parse_fragment(tokenize(read_source(require_file(path))), home, report)
@@ -55,7 +56,7 @@ def compile_fragment(path: str, folder: str, known: Known, report: Report) -> De
     report.stop_on_errors()
     for name, commands in code.items():
         if commands:
-            write_whole(os.path.join(folder, f"{name}.vm"), "\n".join([*commands, ""]))
+            outputs.add(os.path.join(folder, f"{name}.vm"), VM_CODE, "\n".join([*commands, ""]))
     return declared
 
 

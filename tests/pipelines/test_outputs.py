@@ -34,6 +34,7 @@ FREE = [
 BY_CONTENT = [
     ("Assembler One.asm --symbols-out s.json", "s.json"),
     ("JackCompiler App --symbols-out s.json", "s.json"),
+    ("CPUEmulator One.tst --json r.json", "r.json"),
     ("Assembler One.asm -g", "One.hack.map"),
     ("HardwareSimulator Not.tst --json r.json --junit r.xml", "r.json"),
     ("HardwareSimulator Not.tst --json r.json --junit r.xml", "r.xml"),

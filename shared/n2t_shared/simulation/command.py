@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from n2t_shared.batch.batch import run_batch
 from n2t_shared.batch.jobs import Job, find_jobs
+from n2t_shared.building import PICTURE, require_writable
 from n2t_shared.command_line import FAILED, ArgumentParser, Namespace
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.display import printable
@@ -25,6 +26,7 @@ def simulate(
     """Run the scripts in `arguments.paths`, or the one program that it names."""
     paths, options = arguments.paths, run_options(arguments)
     check_inspection(parser, arguments)
+    _check_outputs(arguments)
     if arguments.watch:
         from n2t_shared.batch.watching import run_on_every_save
 
@@ -63,6 +65,18 @@ def simulate(
     if len(jobs) > 1 and (options.screenshot or options.window or options.terminal):
         parser.error("--screenshot, --window and --terminal take one script")
     return 0 if run_batch(jobs, kind, arguments) else FAILED
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    """A refusal should not wait for the end of a long run."""
+    if arguments.screenshot:
+        require_writable(arguments.screenshot, PICTURE)
+    if arguments.junit or arguments.json:
+        from n2t_shared.batch.reports import JSON_REPORT, JUNIT_REPORT
+
+        for path, kind in ((arguments.junit, JUNIT_REPORT), (arguments.json, JSON_REPORT)):
+            if path:
+                require_writable(path, kind)
 
 
 def check_inspection(parser: ArgumentParser, arguments: Namespace) -> None:
