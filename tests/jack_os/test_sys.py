@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from n2t_cpu_emulator.vm.emulator import NOMINAL_VM_RATE
+from n2t_shared.hack import SCREEN
 from support.jack_programs import RESULTS, compile_main, emulate, results_in
 from support.screen import text_of
+from support.tools import OS_FOLDER, write_files
 
 ERRORS = {
     "Sys.wait(-1)": 1,
@@ -62,3 +66,15 @@ def test_wait_counts_milliseconds_at_the_nominal_rate(tmp_path):
     program = compile_main(tmp_path, "while (true) { do Sys.wait(0); do Sys.wait(1000); do Main.put(0); }")
 
     assert emulate(program, "--cycles", 100 * NOMINAL_VM_RATE)[RESULTS] in range(98, 103)
+
+
+@pytest.mark.parametrize("order", ["Math Output Screen Keyboard Memory", "Screen Memory Output"])
+def test_a_sys_class_may_set_up_the_others_in_any_order(tmp_path, order):
+    statements = """let a = Array.new(300); while (i < 300) { let a[i] = -1; let i = i + 1; }
+        do Output.printString("Hi"); do Screen.drawLine(0, 50, 99, 90);"""
+    expected = emulate(compile_main(tmp_path, statements))
+    calls = " ".join(f"do {name}.init();" for name in order.split())
+    source = (OS_FOLDER / "Sys.jack").read_text()
+    write_files(tmp_path, {"Sys.jack": re.sub(r"(do \w+\.init\(\);\s+)+", calls, source)})
+
+    assert emulate(compile_main(tmp_path, statements))[SCREEN:] == expected[SCREEN:]
