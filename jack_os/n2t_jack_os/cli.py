@@ -4,6 +4,7 @@ import os
 
 from n2t_shared.command_line import Namespace, new_parser, run_command
 from n2t_shared.diagnostics import Report, SourceError
+from n2t_shared.display import printable
 from n2t_shared.files import files_in, folder_name, write_whole
 from n2t_shared.source import stem_of
 from n2t_shared.vm.linker import OS_CLASSES, TESTED_CLASSES
@@ -53,4 +54,5 @@ def _copy_missing(options: Namespace, report: Report) -> None:
             with open(os.path.join(CLASSES, file_name), "rb") as file:
                 write_whole(os.path.join(folder, file_name), file.read())
             copied.append(file_name)
-    print(f"Copied {', '.join(copied)} to {folder}" if copied else f"Nothing to copy to {folder}")
+    outcome = f"Copied {', '.join(copied)}" if copied else "Nothing to copy"
+    print(printable(f"{outcome} to {folder}"))

@@ -1,5 +1,7 @@
 """The JackOS command."""
 
+import sys
+
 import pytest
 
 from n2t_shared.vm.linker import OS_CLASSES
@@ -63,3 +65,10 @@ def test_the_path_must_be_a_folder(tmp_path, name, problem):
 
     assert f"{name} {problem}" in run("JackOS", name, cwd=tmp_path, status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["Main.vm"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no file's name holds a control character")
+def test_an_escape_sequence_in_the_folders_name_is_spelt_out(tmp_path):
+    (folder := tmp_path / "a\x1b[2J").mkdir()
+
+    assert run("JackOS", folder).stdout.endswith("a\\x1b[2J\n")
