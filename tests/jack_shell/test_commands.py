@@ -1,6 +1,7 @@
 """The commands that begin with a colon, and images."""
 
 import json
+import os
 import re
 import zlib
 
@@ -197,5 +198,29 @@ def test_loading_an_image_points_to_resume(user):
 
 def test_saving_replaces_no_other_file(user, tmp_path):
     write_files(tmp_path, {"Main.jack": "class Main { }"})
-    assert "exists, and is not an image" in user.fails(":save Main.jack")
+    assert "is not an image, so it is not replaced" in user.fails(":save Main.jack")
     assert (tmp_path / "Main.jack").read_text() == "class Main { }"
+
+
+@pytest.mark.parametrize("command", [":save", ":screen"])
+def test_no_source_is_replaced_through_a_link(user, tmp_path, command):
+    write_files(tmp_path, {"Main.jack": ""})
+    try:
+        (tmp_path / "link.png").symlink_to("Main.jack")
+    except OSError:
+        pytest.skip("no symbolic links here")
+    assert "Main.jack" in user.fails(f"{command} link.png")
+    assert (tmp_path / "Main.jack").read_text() == ""
+
+
+def test_old_vm_code_never_runs_in_place_of_its_edited_source(user, tmp_path):
+    write_files(
+        tmp_path, {"Point.jack": POINT % 2, "Point.vm": "function Point.x 0\npush constant 1\nreturn"}
+    )
+    os.utime(tmp_path / "Point.vm", (0, 0))
+    assert "Point.vm is out of date: Point.jack has changed" in user.fails(":load Point.vm")
+    assert user.types(f":load {tmp_path}\nPoint.x()") == ["2"]
+
+
+def test_escape_sequences_are_spelt_out(user):
+    assert "a\\x1b[2J does not exist" in user.fails(":load a\x1b[2J")

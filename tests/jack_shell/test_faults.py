@@ -16,6 +16,8 @@ function void leak() { while (true) { do Array.new(9); } return; }"""
         ("kept.charAt(9)", "in String.charAt", 7),
         ("Memory.peek(30000)", "there is no RAM at address 30000", 7),
         ("let none[0] = 20;", "a null array or object is used", 7),
+        ("while (x < 300) { let none[x + 16] = 0; }", "RAM[23] is below the heap", 7),
+        ("let none[2047] = 0;", "a null or wild array", 7),
         ("unset.length()", "a null array or object is used", 7),
         ("while (true) { }", "this loop can never end", 7),
         ("Keyboard.readChar()", "this waits for a key", 7),
@@ -28,6 +30,22 @@ def test_the_machine_goes_on_after_a_fault(user, entry, message, x):
     user.types(SET_UP)
     assert message in user.fails(f"let x = 7; {entry}")
     assert user.types('x\nkept\n"a new string"\n6 * 7') == [str(x), '"kept"', '"a new string"', "42"]
+
+
+@pytest.mark.parametrize("field", [1, 4, 20])
+@pytest.mark.parametrize("statement", ["let f%s = 9;", "do Math.abs(f%s);"])
+def test_no_field_of_a_null_object_is_used(user, statement, field):
+    fields = ", ".join(f"f{number}" for number in range(21))
+    user.types(f"class C {{ field int {fields}; method void use() {{ {statement % field} return; }} }}")
+    assert "a null array or object is used" in user.fails("var C c; do c.use();")
+    user.types("let c = Array.new(21); do c.use();")
+
+
+def test_only_class_memory_stores_below_the_heap(user):
+    store = "function void %s.store(Array a) { let a[0] = a[0] + 1; return; }"
+    user.types(f"{store % 'Memory'}\n{store % 'Math'}\ndo Memory.poke(2000, 5); do Memory.store(2000);")
+    assert "RAM[2000] is below the heap" in user.fails("do Math.store(2000);")
+    assert user.types("Memory.peek(2000)") == ["6"]
 
 
 def test_our_sys_error_spares_the_screen_and_the_users_runs(user):
@@ -53,7 +71,7 @@ def test_the_heap_is_whole_wherever_an_entry_is_stopped(user):
     churn = """while (true) {
         let size = size + 1; let a = Array.new(20); let b = Array.new(30); do a.dispose(); do b.dispose();
     }"""
-    start, largest = user.session.state, "do Array.new(12800);"
+    start, largest = user.session.state, "do Array.new(14100);"
     for bound in range(5000, 7400, 37):
         user.session.go_to(start)
         user.session.bound = bound

@@ -19,7 +19,6 @@ from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnosti
 from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import has_extension, require_file, same_file
 from n2t_shared.source import Source, read_source
-from n2t_shared.staleness import require_fresh
 
 _UNMARKED = {"help": "help", "quit": "quit", "exit": "quit"}  # what a newcomer types, and the command meant
 
@@ -168,7 +167,6 @@ class Shell:
                 raise SourceError(f"there is no .jack or .vm file in {path}")
             session.define(definitions, self.report)
         elif has_extension(require_file(path), ".vm"):
-            require_fresh([path])
             session.define(from_vm_files([path], known, self.report), self.report)
         elif any(same_file(path, outer) for outer in self.loading):
             raise SourceError(f"{path} loads itself")

@@ -1,6 +1,5 @@
 """What is to go into the dictionary, read from the compiler's output or from .vm files."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from n2t_cpu_emulator.shell.dictionary import NO_MEMBERS, Call, Word
@@ -9,6 +8,7 @@ from n2t_cpu_emulator.vm.layout import static_count
 from n2t_shared.diagnostics import Report
 from n2t_shared.files import files_in, with_extension
 from n2t_shared.source import Source, read_source, stem_of
+from n2t_shared.staleness import require_fresh
 from n2t_shared.symbol_files import Class, Variable
 from n2t_shared.vm.commands import Function
 from n2t_shared.vm.linker import OS_CLASSES, add_functions, calls, supplied_class
@@ -52,7 +52,8 @@ def from_folder(folder: str, stages: Stages, known: dict[str, Class], report: Re
     return from_vm_files(vm, known, report).overridden_by(compiled)
 
 
-def from_vm_files(paths: Iterable[str], known: dict[str, Class], report: Report) -> Definitions:
+def from_vm_files(paths: list[str], known: dict[str, Class], report: Report) -> Definitions:
+    require_fresh(paths)
     functions: dict[str, Function] = {}
     classes = {}
     for path in paths:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from n2t_cpu_emulator.engine.path import A_REGISTER
 from n2t_cpu_emulator.hack.instructions import BAD_ADDRESS
 from n2t_cpu_emulator.shell.dictionary import Dictionary
-from n2t_cpu_emulator.shell.guarded_program import STACK_OVERFLOW
+from n2t_cpu_emulator.shell.guarded_program import NULL_OBJECT, STACK_OVERFLOW
 from n2t_cpu_emulator.shell.machine import Call, Ending, Machine
 from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME
 from n2t_cpu_emulator.vm.call_stack import depth_of_sys_error, folded
@@ -16,6 +16,7 @@ from n2t_shared.vm.linker import OS_CLASSES
 
 HALT_FUNCTION = "Sys.halt"
 HEAP_IS_FULL = 6
+_NULL_HINT = "a variable is null until it is given an object, as in: let a = Array.new(10);"
 
 
 class Explanation(NamedTuple):
@@ -68,11 +69,16 @@ def _words(ending: Ending, machine: Machine, cycles: int) -> tuple[str, str | No
         )
     if ending == STACK_OVERFLOW:
         return "stack overflow", "look for recursion that does not end"
+    if ending == NULL_OBJECT:
+        return "a null array or object is used", _NULL_HINT
     if ending == BAD_ADDRESS:
         address = signed(machine.engine.memory[A_REGISTER])
         if 0 <= address < STATIC:
-            hint = "a variable is null until it is given an object, as in: let a = Array.new(10);"
-            return f"a null array or object is used: RAM[{address}] is one of the machine's registers", hint
+            claim = f"a null array or object is used: RAM[{address}] is one of the machine's registers"
+            return claim, _NULL_HINT
+        if 0 <= address < HEAP:
+            claim = f"this stores into a null or wild array or object: RAM[{address}] is below the heap"
+            return claim, _NULL_HINT
         hint = "look for an index out of range, or a damaged pointer"
         return f"there is no RAM at address {address}; the last is {KBD}", hint
     for name, address in machine.dictionary.traps.items():

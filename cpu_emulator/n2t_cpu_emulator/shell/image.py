@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from n2t_cpu_emulator.shell.dictionary import RING, Dictionary
 from n2t_shared import VERSION
+from n2t_shared.building import Kind, write_output
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import require_file, write_whole
+from n2t_shared.files import require_file
 from n2t_shared.hack import KBD, STACK, STATIC, WORD_MASK
 from n2t_shared.records import from_json, to_json
 
 FORMAT_VERSION = 1
 SIGNATURE = b"JackShell image "
+IMAGE = Kind("an image", None, SIGNATURE)
 MOST_BYTES = 64 << 20  # the fullest machine needs about one
 
 
@@ -31,12 +33,8 @@ def is_image(path: str) -> bool:
 
 
 def write_image(path: str, dictionary: Dictionary, ram: memoryview) -> None:
-    if os.path.isdir(path):
-        raise SourceError(f"{path} is a folder, not a file")
-    if os.path.isfile(path) and os.path.getsize(path) and not is_image(path):
-        raise SourceError(f"{path} exists, and is not an image", hint="choose another name")
     content = zlib.compress(to_json(Image(VERSION, dictionary, ram.tolist())).encode())
-    write_whole(path, b"%s%d\n%s" % (SIGNATURE, FORMAT_VERSION, content))
+    write_output(path, IMAGE, b"%s%d\n%s" % (SIGNATURE, FORMAT_VERSION, content))
 
 
 def read_image(path: str) -> Image:

@@ -11,6 +11,7 @@ from n2t_cpu_emulator.shell.dictionary import EMPTY, RETURN_ADDRESS, RING, Dicti
 from n2t_cpu_emulator.shell.guarded_program import STOP, GuardedProgram
 from n2t_cpu_emulator.shell.linker import Part
 from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, Frame, frames_in, lay_first_frame
+from n2t_cpu_emulator.vm.instructions import RAW_CLASS
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.hack import KBD, ROM_SIZE, STACK, THAT, THIS
 from n2t_shared.rom_loader import RomLoader
@@ -65,6 +66,9 @@ class Machine(CPUEmulator):
         rom = dictionary.rom + [UNUSED_ROM] * (RING - len(dictionary.rom))
         if (error := dictionary.words.get(ERROR_FUNCTION)) and error.supplied:
             rom[error.address] = UNUSED_ROM  # the prompt tells of the error, so the screen is spared
+        raw = [word for word in dictionary.words.values() if word.file == RAW_CLASS]
+        addresses = {at for word in raw for at in range(word.address, word.address + word.size)}
+        self.engine.forget(self.program.set_unconfined(addresses))
         if self._write_rom(0, rom):
             self.program.recount_jumps()
 
