@@ -22,6 +22,8 @@ TEMPLATES = {
     "push": "{address} A=D D=M " + PUSH_D,
     "pop": "{address} @R13 M=D " + POP_D + " @R13 A=M M=D",
     "static": "@{file}.{number} D=A",
+    "pointer": "@3 D=A",
+    "temp": "@5 D=A",
     "label": "({function}${name})",
     "goto": "@{function}${name} 0;JMP",
     "if-goto": POP_D + " @{function}${name} D;JNE",
@@ -59,8 +61,10 @@ def translated(folder, files, **mistakes):
             op, name, number = [*command.split(), "", ""][:3]
             function = name if op == "function" else function
             fields = {"file": file, "function": function, "name": name, "number": number}
-            address = f"@{3 if name == 'pointer' else 5} D=A @{number} D=D+A"
-            if name in POINTERS:
+            address = ""
+            if name in ("pointer", "temp"):
+                address = f"{templates[name]} @{number} D=D+A"
+            elif name in POINTERS:
                 address = f"@{POINTERS[name]} D=M @{number} D=D+A"
             elif name == "static":
                 address = templates["static"].format(**fields)

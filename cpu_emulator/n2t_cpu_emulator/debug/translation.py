@@ -1,18 +1,18 @@
 """--against: runs a translator's assembly beside its VM code, and finds where the two part ways.
 
 They are compared at every call and every return, and at the end: there the standard mapping fixes the
-pointers, the stack, the statics, the heap and the screen. Return addresses and R5 to R15 may differ.
+pointers, the stack, temp, the statics, the heap and the screen. Return addresses and R13 to R15 may differ.
 """
 
 from typing import TypeVar
 
-from n2t_cpu_emulator.debug.code import TOP_LEVEL, VM, HackCode, VMCode
+from n2t_cpu_emulator.debug.code import VM, HackCode, VMCode
 from n2t_cpu_emulator.debug.differences import Differences
-from n2t_cpu_emulator.debug.lockstep import Event, Side
+from n2t_cpu_emulator.debug.lockstep import Event, KeysAtMeetings, Side
 from n2t_cpu_emulator.engine.machine import Machine
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
-from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_cpu_emulator.vm.instructions import VMProgram
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS
 from n2t_shared.batch.jobs import checked_simulator, find_jobs
 from n2t_shared.debugger.script_drive import ScriptDrive
 from n2t_shared.diagnostics import InputError, Report, SourceError, counted
@@ -26,29 +26,21 @@ from n2t_shared.source import Span
 from n2t_shared.vm.linker import BOOT
 from n2t_shared.vm.symbols import escaped, static_symbol
 
-MOST_MEETINGS = 200_000  # unless --cycles bounds the run
-LONGEST_STRETCH = 100_000_000  # VM steps with no call or return
-CYCLES_PER_STEP, SPARE_CYCLES = 500, 1_000_000  # more than any translation needs
+MOST_MEETINGS = 200_000  # since the last key, unless --cycles bounds the run
+LONGEST_STRETCH = 500_000_000  # VM steps from one meeting to the next
+CYCLES_PER_STEP, SPARE_CYCLES = 100, 1_000_000  # more than any translation needs
 MOST_REPLAYED_STEPS = 1_000_000
+TO_THE_END = "until it ends or waits for a key"
 
 Key = TypeVar("Key")
-
-
-class _KeysAtMeetings(VMEmulator):
-    """A key goes down when the two runs next meet, which is the same moment in both."""
-
-    key: int | None = None
-
-    def press(self, key: int) -> None:
-        self.key = key
 
 
 def check_translation(path: str, source: str, options: RunOptions, report: Report) -> None:
     """Raises InputError at the first difference."""
     hack = _loaded(path, options, report)
-    vm = _KeysAtMeetings(Context(report, options.builtin, RomLoader(), script=""))  # it sets up no frame
+    vm = KeysAtMeetings(Context(report, options.builtin, RomLoader(), script=""))  # it sets up no frame
     vm.load(source, None)
-    print(_Comparison(hack, vm, options, report).run())
+    print(_Comparison(hack, vm, options).run())
 
 
 def _loaded(path: str, options: RunOptions, report: Report) -> CPUEmulator:
@@ -79,8 +71,22 @@ def _looked_up(symbols: dict[Key, str], addresses: dict[str, int]) -> dict[Key, 
     }
 
 
+def _deed(event: Event, callee: str) -> str:
+    deeds = {
+        "return": "returns",
+        "halted": "stops",
+        "waiting": "waits for a key",
+        "running": "runs on and on",
+    }
+    return deeds.get(event, f"calls {callee}")
+
+
+def _verdict(meetings: int, extent: str) -> str:
+    return f"The translation agrees with the VM code at {meetings:,} calls and returns, {extent}"
+
+
 class _Comparison:
-    def __init__(self, hack: CPUEmulator, vm: _KeysAtMeetings, options: RunOptions, report: Report) -> None:
+    def __init__(self, hack: CPUEmulator, vm: KeysAtMeetings, options: RunOptions) -> None:
         self.source, self.assembly = VMCode(vm.layout), HackCode(hack.rom)
         if self.assembly.is_optimised or self.assembly.is_disassembled:
             hint = "give the .asm file of a translation that is not optimised"
@@ -97,49 +103,74 @@ class _Comparison:
         self.hack = Side(hack, self.entries, sites, [])
         symbols = {address: static_symbol(*static) for static, address in self.source.statics.items()}
         self.statics = _looked_up(symbols, self.assembly.variables)
-        if self.source.statics and not self.statics:
-            report.warning("no static has the book's name, File.i, so the statics are not compared")
         self.differences = Differences(self.source, self.vm, self.hack, self.statics)
         self.last_meeting = self.vm.engine.snapshot()
 
     def run(self) -> str:
         self._start()
-        engine, meetings, landmark = self.vm.engine, 0, None
-        while engine.time < self.bound if self.bound is not None else meetings < MOST_MEETINGS:
-            self.last_meeting = engine.snapshot()
-            event = self.vm.advance(LONGEST_STRETCH if self.bound is None else self.bound - engine.time)
-            if event == "running":
-                break
-            self._follow(event, engine.time - self.last_meeting.time)
-            if event == "rest":
-                return self._verdict(meetings, "until it ends or waits for a key")
-            meetings += 1
-            if self.keyboard.key is not None:
-                engine.memory[KBD] = self.hack.engine.memory[KBD] = self.keyboard.key
-                self.keyboard.key = landmark = None
+        vm, meetings, last_key, landmark = self.vm, 0, 0, None
+        while self.bound is None or vm.engine.time < self.bound:
+            if self.bound is None and meetings - last_key == MOST_MEETINGS:
+                return self._run_to_end(meetings)
+            event = self._meet(meetings)
+            meetings += event in ("call", "return")
+            if self.keyboard.key is not None and event != "halted":
+                for side in (vm, self.hack):
+                    side.engine.write(KBD, self.keyboard.key)
+                self.keyboard.key, last_key, landmark = None, meetings, None
+            elif event in ("halted", "waiting"):
+                return _verdict(meetings, TO_THE_END)
             elif meetings & (meetings - 1) == 0:
-                landmark = engine.state()
-            elif not self.vm.typist.waiting and engine.state() == landmark:
-                return self._verdict(meetings, "until it ends or waits for a key")
-        return self._verdict(meetings, "as far as they were run; --cycles N runs N VM steps")
+                landmark = vm.engine.state()
+            elif not vm.typist.waiting and vm.engine.state() == landmark:
+                return _verdict(meetings, TO_THE_END)
+        return _verdict(meetings, f"for its first {counted(vm.engine.time, 'step')}; the rest was not run")
 
-    def _verdict(self, meetings: int, extent: str) -> str:
-        return f"The translation agrees with the VM code at {meetings:,} calls and returns, {extent}"
+    def _run_to_end(self, meetings: int) -> str:
+        """To stop at every call is slow, so the rest of a long run is judged by its results."""
+        if self.vm.typist.waiting:  # they could not go down at the same moment in both
+            raise self._unfinished(meetings, "has not read its next key")
+        for side in (self.vm, self.hack):
+            side.stop_following_calls()
+        self._meet(meetings)
+        return _verdict(meetings, "and in its results when it ends or waits for a key")
+
+    def _meet(self, meetings: int) -> Event:
+        self.last_meeting = self.vm.engine.snapshot()
+        event = self.vm.advance(LONGEST_STRETCH)
+        if event == "running":
+            raise self._unfinished(meetings, "is still running")
+        self._follow(event, self.vm.engine.time - self.last_meeting.time)
+        return event
+
+    def _unfinished(self, meetings: int, state: str) -> SourceError:
+        claim = (
+            f"the VM code {state} after {counted(self.vm.engine.time, 'step')}, "
+            f"and only its first {meetings:,} calls and returns could be compared"
+        )
+        return SourceError(claim, hint="use a program that ends; --cycles N compares the first N VM steps")
 
     def _start(self) -> None:
         """The VM code begins with the pointers and the stack that the bootstrap or the script has set up."""
         hack, vm, layout = self.hack, self.vm, self.source.layout
         if layout.program.boots:
             self._require_label(BOOT, None)
+            given = hack.engine.memory[SP]
             if hack.advance(SPARE_CYCLES) != "call" or hack.engine.pc != self.entries[BOOT]:
                 hint = f"the bootstrap sets SP to {STACK}, then calls {BOOT}"
                 raise SourceError(
                     f"the assembly does not begin by calling {BOOT}", hack.emulator.place(), hint
                 )
-            if not STACK <= hack.engine.memory[SP] < HEAP:
-                claim = f"the bootstrap comes to {BOOT} with SP = {signed(hack.engine.memory[SP])}"
-                raise SourceError(claim, hint=f"set SP to {STACK} before the call")
-        hack.engine.memory[SP] = hack.engine.memory[SP] or STACK
+            if (top := hack.engine.memory[SP]) != STACK + FRAME_SIZE and not STACK <= top == given < HEAP:
+                claim = f"the bootstrap comes to {BOOT} with SP = {signed(top)}, not {STACK + FRAME_SIZE}"
+                raise SourceError(claim, hint=f"set SP to {STACK}, then call {BOOT} like any other function")
+            hack.finish_call()
+            if layout.program.functions[BOOT].local_count and (base := hack.engine.memory[LCL]) != top:
+                claim = f"the bootstrap comes to {BOOT} with LCL = {signed(base)}, not {top}"
+                raise SourceError(claim, hint="a call sets LCL to SP")
+        top = hack.engine.memory[SP] = hack.engine.memory[SP] or STACK
+        bases = (hack.engine.memory[pointer] for pointer in SEGMENT_POINTERS.values())
+        hack.litter(min((base for base in bases if base > top), default=HEAP))  # a script's segments stay 0
         for part in (slice(STATIC), slice(STACK, KBD + 1)):
             vm.engine.memory[part] = hack.engine.memory[part]
         for address, theirs in self.statics.items():
@@ -161,11 +192,13 @@ class _Comparison:
     def _follow(self, event: Event, steps: int) -> None:
         """Take the assembly to where the VM code has come, and compare the two."""
         vm, hack = self.vm, self.hack
-        function = vm.calls[-1].function if vm.calls else TOP_LEVEL
+        last_pc = min(vm.engine.pc, self.source.size - 1)
+        function = vm.calls[-1].function if vm.calls else self.source.function_at(last_pc)
         callee = vm.functions[vm.engine.pc] if event == "call" else ""
-        moment = {"call": f"calls {callee}", "return": "returns"}.get(event, "stops")
+        moment = _deed(event, callee)
         if callee:
             self._require_label(callee, self._replay(None)[1])
+        hack.engine.memory[KBD] = vm.engine.memory[KBD]
         try:
             theirs = hack.advance(CYCLES_PER_STEP * steps + SPARE_CYCLES)
         except InputError as error:
@@ -174,9 +207,12 @@ class _Comparison:
         if theirs == "running" and vm.period > 1 and not self.differences.found():
             return  # its form of the loop may be too long for the engine to see it come round
         if theirs != event or (callee and hack.engine.pc != self.entries[callee]):
-            done = {"call": f"calls {hack.functions.get(hack.engine.pc)}", "return": "returns"}
-            other = done.get(theirs, "runs on and on" if theirs == "running" else "stops")
+            other = _deed(theirs, hack.functions.get(hack.engine.pc, ""))
             raise self._parting(function, moment, f"the assembly {other}")
+        if vm.period and not hack.period:
+            raise self._parting(function, moment, "the assembly runs past its last instruction")
+        if callee and hack.engine.memory[LCL] != vm.engine.memory[LCL]:
+            hack.finish_call()
         for side in (vm, hack):
             if callee:
                 side.enter(callee)
@@ -185,6 +221,11 @@ class _Comparison:
         if differences := self.differences.found():
             first, *others = (self.differences.describe(*addresses) for addresses in differences)
             raise self._parting(function, moment, first, differences[0][0], others)
+        if vm.period <= 1:
+            self.differences.narrow_statics()
+        if callee:  # earlier calls leave zeros behind, just where its locals will be
+            for side in (vm, hack):
+                side.litter(side.engine.memory[SP] + self.source.layout.program.functions[callee].local_count)
 
     def _replay(self, address: int | None) -> tuple[Span | None, Span | None]:
         """Since the last meeting: the last VM command to change an address, and the last of all."""
