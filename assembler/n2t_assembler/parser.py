@@ -49,8 +49,13 @@ def parse(source: Source, report: Report) -> Assembly:
             try:
                 parsed[text] = _line("".join(text.split()))
             except _Mistake as mistake:
-                report.recover(_placed(mistake, source, line, text))
-                continue
+                error = _placed(mistake, source, line, text)
+                if (meant := _with_semicolon("".join(text.split()))) is None:
+                    report.recover(error)
+                    continue
+                hint = "the official assembler takes any mark there, but the book and the web IDE do not"
+                report.warning("a ';' belongs before this jump", error.diagnostics[0].span, hint)
+                parsed[text] = [], [meant]
         labels, found = parsed[text]
         for name in labels:
             _define(name, Label(len(instructions), line), assembly, report)
@@ -58,6 +63,13 @@ def parse(source: Source, report: Report) -> Assembly:
             instructions.append(instruction)
             lines.append(line)
     return assembly
+
+
+def _with_semicolon(code: str) -> int | None:
+    """The instruction that `0,JMP` and the like stand for in the Java assembler."""
+    comp, mark, jump = COMP_SPELLINGS.get(code[:-4], code[:-4]), code[-4:-3], code[-3:]
+    is_jump = comp in COMPS and jump in JUMPS[1:] and mark != "=" and _NOT_IN_SYMBOL.match(mark)
+    return encode("", comp, jump) if is_jump else None
 
 
 def _placed(mistake: _Mistake, source: Source, line: int, text: str) -> SourceError:

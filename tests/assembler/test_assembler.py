@@ -88,6 +88,12 @@ def test_a_mistake_is_placed_and_explained(text, place, words):
     assert messages.count("error:") == 1
 
 
+@pytest.mark.parametrize(("text", "plain"), [("0,JMP", "0;JMP"), ("D-1 @ JGT", "D-1;JGT")])
+def test_another_mark_before_a_jump_is_taken_as_by_the_java_assembler(text, plain):
+    words, messages = assemble(text)
+    assert words == assemble(plain)[0] and messages.startswith("X.asm:1:1: warning")
+
+
 def test_every_faulty_line_is_reported():
     assert assemble("D=Q\n@1\nD=Q\n@99999\n")[1].count("error:") == 3
 
