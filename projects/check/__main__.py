@@ -44,7 +44,7 @@ def main() -> int:
             found = CHECKS[arguments.what](workspace, OwnTool(arguments.command, arguments.timeout))
         before = len(results)
         for result in found:
-            print(result, flush=True)
+            print(printable(str(result)), flush=True)
             results.append(result)
         if len(results) == before:
             shutil.rmtree(folder)
@@ -73,6 +73,11 @@ def new_parser() -> ArgumentParser:
             add("--project", type=int, choices=(7, 8), help="only this project's programs")
     add_parser("course", help=check_course.__doc__).add_argument("course", type=Path, metavar="DIR")
     return parser
+
+
+def printable(text: str) -> str:
+    """What a student's tool prints must not drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 
 
 def words(command: str) -> list[str]:

@@ -10,9 +10,13 @@ from types import ModuleType
 
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
-from n2t_shared.display import show_diagnostics
+from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import wildcard_matches
+from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.source import stem_of
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 # Python ships no translations of argparse's words, and gettext would spend 2 ms to find that out. So argparse
 # gets a stand-in, provided that a command takes these names from here.
@@ -34,8 +38,13 @@ INTERRUPTED = 130
 _exit_codes: dict[str, int] = {}  # of the commands that have ended
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> "NoReturn":
+        super().error(printable(message))  # it quotes arguments, and a wildcard makes those of any file name
+
+
 def new_parser(name: str, description: str, examples: str = "") -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog=name,
         description=description,
         epilog=examples and f"examples:\n{examples}",

@@ -11,7 +11,10 @@ RAM_IS_7 = "output-list RAM[8000]%D0.1.0; repeat 99999 { STEP; } output;"
 MAIN = "class Main { function void main() { do Memory.poke(8000, %s); return; } }"
 SEVEN = "class Seven { function int get() { return %s; } }"
 HELPER = "class Helper { function int get() { return 7; } }"
-ARRAY = "class Array { function Array new(int size) { return %s; } }"
+ARRAY = """class Array {
+    function Array new(int size) { return Memory.alloc(size); }
+    function int seven() { return %s; }
+}"""
 FORGED_MAIN = "function Main.main 0\npush constant 8000\npush constant 7\ncall Memory.poke 2\nreturn"
 STORE = "@%s\nD=A\n@8000\nM=D\n"
 STORE_6 = "0000000000000110\n1110110000010000\n0001111101000000\n1110001100001000\n"
@@ -81,7 +84,7 @@ def test_jack_wins_over_vm_code_unless_the_task_is_a_compiler(tmp_path, project,
 
 def test_an_os_class_is_the_source_above_the_test_folders(tmp_path):
     files = script("tests/ArrayTest/ArrayTest") | {
-        "tests/ArrayTest/Main.jack": MAIN % "Array.new(1)",
+        "tests/ArrayTest/Main.jack": MAIN % "Array.seven()",
         "class/old/Array.jack": ARRAY % 6,
         "class/old/ArrayTest/Array.jack": ARRAY % 7,
         "class/compiled/Array.vm": "function Array.new 0\npush constant 7\nreturn",

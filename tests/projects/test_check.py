@@ -53,6 +53,12 @@ def test_a_right_tool_passes_and_leaves_nothing_behind(check, tmp_path, what, to
     assert not [*tmp_path.iterdir()]
 
 
+def test_what_a_tool_prints_cannot_drive_the_terminal(check):
+    output = check("assembler", python(r"raise SystemExit(chr(27) + '[2J')"), status=1)
+
+    assert r"\x1b[2J" in output and "\x1b" not in output
+
+
 def test_a_wrong_assembler_fails_at_its_line(check):
     output = check("assembler", python(ALTERED, "Assembler", ".hack", "1111010101", "1111010100"), status=1)
 

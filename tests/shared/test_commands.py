@@ -139,3 +139,9 @@ def test_another_stages_messages_arrive_whole_in_any_encoding(tmp_path):
     env = environment(PYTHONIOENCODING="cp1252")
     result = subprocess.run(["CPUEmulator", "X.asm"], cwd=tmp_path, env=env, capture_output=True)
     assert "D=é".encode("cp1252") in result.stderr
+
+
+@pytest.mark.parametrize("tool", COMMANDS)
+def test_a_usage_error_spells_out_control_characters(tool):
+    messages = run(tool, "a", "b", "--\x1b[2J", status=2).stderr
+    assert "\\x1b[2J" in messages and "\x1b" not in messages

@@ -8,7 +8,6 @@ from n2t_shared.batch.jobs import Job, find_jobs
 from n2t_shared.building import PICTURE, require_writable
 from n2t_shared.command_line import FAILED, ArgumentParser, Namespace
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.display import printable
 from n2t_shared.files import folder_name, has_extension, require_file
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.language import PROGRAMS
@@ -100,7 +99,7 @@ def _graded(parser: ArgumentParser, tests: str, roots: list[str], kind: type[Sim
         absent = [path for path in job.script.files("compare-to") if not os.path.isfile(path)]
         if (absent and not job.faults) or (job.compares_nothing and not job.is_for_watching):
             lack = f"names {absent[0]}, which does not exist" if absent else "has no compare file"
-            parser.error(printable(f"{job.script.source.path} {lack}, so it cannot grade anything"))
+            parser.error(f"{job.script.source.path} {lack}, so it cannot grade anything")
     submissions = [read_submission(root, folder) for root in dict.fromkeys(roots)]
     return [Job(job.script, job.faults, submission) for submission in submissions for job in jobs]
 
