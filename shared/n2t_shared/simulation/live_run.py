@@ -38,7 +38,7 @@ def open_display(title: str, options: RunOptions) -> Display | None:
         return Terminal(title)
     from n2t_shared.simulation.window import open_window
 
-    window = open_window(title)
+    window = open_window(title, is_wanted=options.window)
     if options.window and not window:
         raise SourceError("there is no display to open a window on", hint="--terminal draws in the terminal")
     return window

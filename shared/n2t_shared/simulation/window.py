@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 
 import pygame
 
+from n2t_shared.diagnostics import SourceError
 from n2t_shared.display import printable
 from n2t_shared.hack import SCREEN_HEIGHT, SCREEN_WIDTH
 from n2t_shared.simulation.keyboard import KEY_CODES
@@ -20,7 +22,20 @@ _KEYPAD = {"[8]": "up", "[4]": "left", "[6]": "right", "[2]": "down"}  # without
 _US_LETTERS = dict(enumerate("abcdefghijklmnopqrstuvwxyz", pygame.KSCAN_A))
 
 
-def open_window(title: str) -> "Window | None":
+class WindowError(SourceError):
+    """SDL has failed."""
+
+
+@contextmanager
+def _failing_as(claim: str) -> Iterator[None]:
+    try:
+        yield
+    except pygame.error as error:
+        raise WindowError(f"{claim}: {error}", hint="--headless runs with no window") from None
+
+
+def open_window(title: str, is_wanted: bool) -> "Window | None":
+    """None if there is no display. One that gives no window counts as none, unless the user asked for it."""
     if sys.platform == "linux" and not may_have_display():
         return None  # SDL would print its own complaints
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
@@ -34,11 +49,19 @@ def open_window(title: str) -> "Window | None":
         return None
     if pygame.display.get_driver() == "x11":  # where OpenGL may be emulated, at three times the cost
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    # With no display, SDL falls back on a driver that shows nothing.
-    return None if pygame.display.get_driver() in ("offscreen", "dummy") else Window(title)
+    if pygame.display.get_driver() in ("offscreen", "dummy"):
+        return None  # with no display, SDL falls back on a driver that shows nothing
+    try:
+        return Window(title)
+    except WindowError:
+        pygame.display.quit()
+        if is_wanted:
+            raise
+        return None
 
 
 class Window:
+    @_failing_as("the window cannot be opened")
     def __init__(self, title: str) -> None:
         self.title = printable(title)
         width, height = pygame.display.get_desktop_sizes()[0]
@@ -48,6 +71,7 @@ class Window:
         self.shown: bytes | None = None
         self.status: str | None = None
 
+    @_failing_as("the window has failed")
     def events(self) -> list[Event]:
         events: list[Event] = []
         for event in pygame.event.get():
@@ -69,6 +93,7 @@ class Window:
                 events.append(self._key_down())
         return events
 
+    @_failing_as("the window cannot be drawn")
     def draw(self, screen: bytes, status: str) -> None:
         if status != self.status:
             self.status = status
