@@ -77,9 +77,12 @@ class _CodeWriter:
         self.label_count = 0
         self.listing.part = function.name or file_name
         self.listing.comment("")
+        begins_with_loop = not function.local_count and any(c.op == "label" for c in function.commands[1:2])
         for command in function.commands:
             self.listing.comment(_spelling(command))
             self.listing.add(self._code(command).split(), command.span)
+            if command.op == "function" and begins_with_loop:  # or its breakpoint would stop at every pass
+                self.listing.add(["D=0"], command.span)
         self.listing.add(self._store_top().split(), function.commands[-1].span)
 
     def write_routines(self) -> None:

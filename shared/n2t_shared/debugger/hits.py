@@ -14,7 +14,8 @@ def tell_of_hits(session: Session, hits: list[Hit], backwards: bool) -> bool:
             session.say(f"Stopped by {stops[stop]}.", "bold")
         elif stop in session.target.mishaps() and (failure := session.target.failure()):
             session.fail([failure])
-        for number in [number for number, point in session.points.items() if point.stop == stop]:
+        points = session.points.items()
+        for number in [n for n, p in points if p.stop == stop and p.program in (None, session.program)]:
             _tell_of_point(session, number, hit, backwards)
     return len(session.output) > told
 

@@ -67,7 +67,7 @@ def go_to_last_write(session: Session, point: Point) -> None:
     """Go back to just before the move that last touched what a watchpoint would watch."""
     now = session.timeline.moment
     with _moving(session, backwards=True):
-        if hits := session.timeline.backward([point.stop]):
+        if hits := session.timeline.backward(lambda: [point.stop]):
             session.say(describe_change(session, point, hits[0]), "bold")
         else:
             session.timeline.seek(now)
@@ -130,7 +130,9 @@ def _forward(session: Session, goal: Stop | None, end: int | None = None) -> boo
 
 def _backward(session: Session, goal: Stop | None) -> bool:
     """True if nothing but the goal stopped it."""
-    if hits := session.timeline.backward(_stops(session, goal)):
+    if not (session.points or _stops(session, goal)):
+        session.timeline.seek(0)
+    elif hits := session.timeline.backward(lambda: _stops(session, goal)):
         return not tell_of_hits(session, hits, backwards=True)
     session.say(AT_START)
     return False

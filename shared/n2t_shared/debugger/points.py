@@ -67,7 +67,7 @@ def _breakpoint(session: Session, text: str) -> Point:
     if condition:
         term = operation("and", term, truth(parse_word(condition[0], scope).term))
         description += f" if {condition[0]}"
-    return Point(Arrival(term), description, span)
+    return Point(Arrival(term), description, span, program=session.program)
 
 
 def all_sources(session: Session) -> list[Source]:

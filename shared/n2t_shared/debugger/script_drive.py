@@ -33,6 +33,7 @@ class ScriptDrive(Drive):
         self.runner = Runner(script, target.simulator, options)
         self.position = Position(0)
         self.last: Span | None = None  # the command that has just run
+        self.program = ""  # as the last `load` named it
         self.fault: InputError | None = None  # in a loop's condition, which the next move will meet
         self.breakpoints: tuple[tuple[Stop, str], ...] = ()
         self.echo = ""
@@ -126,6 +127,8 @@ class ScriptDrive(Drive):
                 self.breakpoints = ()
             case name if name != "output-file":
                 self._do(command)
+        if command.name == "load":
+            self.program = " ".join(command.texts[1:])
         self.moves += 1
         self.last = command.span
         step, done = self.position

@@ -24,6 +24,7 @@ class Point(NamedTuple):
     place: Span | None = None
     value: Value | None = None  # what is watched
     exists: Callable[[], bool] | None = None  # whether that is still a variable
+    program: str | None = None  # of those that a script loads, the one that its place is in
 
     def title(self, number: int) -> str:
         return f"{'Watchpoint' if is_watch(self.stop) else 'Breakpoint'} {number}"
@@ -57,6 +58,10 @@ class Session:
     @property
     def code_level(self) -> str:
         return self.target.levels[0] if self.level == SCRIPT else self.level
+
+    @property
+    def program(self) -> str | None:
+        return self.script.program if self.script else None
 
     @property
     def clock(self) -> str:
@@ -103,5 +108,5 @@ class Session:
     def stops(self) -> dict[Stop, str]:
         """All that ends a run; a script's own stops with their descriptions."""
         mishaps = dict.fromkeys(self.target.mishaps(), "")
-        points = {point.stop: "" for point in self.points.values()}
+        points = {point.stop: "" for point in self.points.values() if point.program in (None, self.program)}
         return mishaps | dict(self.timeline.drive.own_stops()) | points

@@ -23,6 +23,7 @@ SHORTEST_SLICE, LONGEST_SLICE = 1 << 12, 1 << 30
 NEARBY = 512  # moves, which are quicker to replay than to think about
 
 Reading = tuple[int, ...] | None  # what a stop looks at; None if a pointer on the way is bad
+Stops = Callable[[], Sequence[Stop]]  # gives those of the present moment
 
 
 class Edit(NamedTuple):
@@ -90,7 +91,7 @@ class Timeline:
         """Go back to the last checkpoint before a time."""
         self._restore(max((at for at in self.saved if self.checkpoints[at].time < time), default=0))
 
-    def forward(self, end: int, stops: Callable[[], Sequence[Stop]], stop_when_idle: bool) -> Found:
+    def forward(self, end: int, stops: Stops, stop_when_idle: bool) -> Found:
         """Run to the first stop, but not past a moment.
 
         Compiled code only says where a stop may be. The readings on each side of a stretch decide.
@@ -114,6 +115,8 @@ class Timeline:
                 has_run = self.target.simulator.time != time
                 hits = [self._hit(stop, old, has_run) for stop, old in zip(wanted, before, strict=True)]
                 readings.clear()
+                if any(hits):  # a `load` may have put a breakpoint's program away
+                    hits = [hit for hit in hits if hit and hit.stop in stops()]
                 if any(hits) and self.moment - moment >= self.target.moves_per_cycle > 1:
                     self.seek(self.moment - self.target.moves_per_cycle)  # which move of that cycle was it?
                     is_first = True
@@ -125,12 +128,13 @@ class Timeline:
             is_first = status is None or self.moment == moment  # what paused it must be stepped past
         return Found([])
 
-    def backward(self, stops: Sequence[Stop]) -> list[Hit]:
+    def backward(self, stops: Stops) -> list[Hit]:
         """Go to the last stop before the present; with none, to the start."""
         now = self.moment
         if not now:
             return []
-        hits = self._first(now - 1, now, [stop for stop in stops if is_watch(stop)])
+        watches = [stop for stop in stops() if is_watch(stop)]
+        hits = self._first(now - 1, now, lambda: watches) if watches else []
         moment, end = now, now - 1
         if not hits:
             self.seek(end)
@@ -142,7 +146,7 @@ class Timeline:
         self.seek(moment if arrivals else moment - 1 if hits else 0)
         return arrivals or hits
 
-    def _last(self, start: int, end: int, stops: Sequence[Stop]) -> tuple[int, list[Hit]]:
+    def _last(self, start: int, end: int, stops: Stops) -> tuple[int, list[Hit]]:
         """The last stop between two moments. Halving finds it at full speed, however many come before."""
         hits = self._first(start, end, stops)
         moment = self.moment
@@ -154,11 +158,9 @@ class Timeline:
                 end = middle
         return moment, hits
 
-    def _first(self, start: int, end: int, stops: Sequence[Stop]) -> list[Hit]:
-        if not stops:
-            return []
+    def _first(self, start: int, end: int, stops: Stops) -> list[Hit]:
         self.seek(start)
-        return self.forward(end, lambda: stops, stop_when_idle=False).hits
+        return self.forward(end, stops, stop_when_idle=False).hits
 
     def _advance(
         self, most: int, stops: Sequence[Stop], is_first: bool, stop_when_idle: bool
