@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from time import perf_counter
 
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 _INDEXED = re.compile(r"(\w+)\[(-?[0-9]{0,9})\]")
 FINISHING_CYCLES = 20_000  # a program that is not idle by then has not finished
+LONGEST_PASS = 4  # seconds at the nominal rate: an idle loop up to so long is seen wherever a run stops
+FIRST_LOOK_PAUSE, LONGEST_LOOK_PAUSE = 0.125, 8  # seconds between looks for a stuck loop in a window
 
 
 class Emulator(Simulator):
@@ -37,6 +40,7 @@ class Emulator(Simulator):
         super().__init__(context)
         self.tuning = tuning or Tuning()
         self.loaded = False
+        self.look_pause, self.next_look = FIRST_LOOK_PAUSE, 0.0
 
     @abstractmethod
     def fault(self, reason: int) -> InputError:
@@ -45,6 +49,42 @@ class Emulator(Simulator):
     @abstractmethod
     def place(self) -> Span | None:
         """The source of the instruction at the pc."""
+
+    @abstractmethod
+    def sys_error(self) -> Diagnostic | None:
+        """The error that the program is stopping with, if it is inside Sys.error."""
+
+    @abstractmethod
+    def may_be_stuck(self) -> bool:
+        """False if there is no VM code to tell by, or if the program is plainly ending."""
+
+    @abstractmethod
+    def stuck_loop(self, period: int) -> Diagnostic | None:
+        """The loop that repeats in so many cycles, if it has a way out that it never takes."""
+
+    def failure(self, longest_period: int | None = None) -> Diagnostic | None:
+        if error := self.sys_error():
+            return error
+        period = self._suspect_period(longest_period)
+        return self.stuck_loop(period) if period else None
+
+    def _suspect_period(self, longest: int | None = None) -> int:
+        """The cycles after which the present state comes again with no key read; 0 if all is well."""
+        if not self.may_be_stuck():
+            return 0
+        if idling := self.engine.idling:
+            return idling.period if idling.status == "halted" else 0
+        from n2t_cpu_emulator.engine.period import find_period
+
+        return find_period(self.engine, longest or min(self.time, LONGEST_PASS * self.nominal_rate))
+
+    def _stop_if_stuck(self) -> None:
+        """A run that is watched has no end of its own, at which to be judged."""
+        period = self._suspect_period()
+        if period and (fault := self.stuck_loop(period)):
+            raise InputError([fault])
+        self.look_pause = min(2 * self.look_pause, LONGEST_LOOK_PAUSE)
+        self.next_look = float("inf") if period else perf_counter() + self.look_pause
 
     def run_past_end(self, cycles: int) -> None:
         self.engine.time += cycles
@@ -85,6 +125,8 @@ class Emulator(Simulator):
     def _advance(self, cycles: int, stop_at_key_read: bool, stop_when_idle: bool) -> Status:
         end = self.time + cycles
         self.engine.is_watched = self.is_watched
+        if self.is_watched and self.context.script is None and perf_counter() > self.next_look:
+            self._stop_if_stuck()
         try:
             return self.engine.advance(cycles, stop_at_key_read, stop_when_idle)
         except Trap as trap:
@@ -176,9 +218,11 @@ class Emulator(Simulator):
             finished = self.advance(FINISHING_CYCLES, stop_when_idle=True) == "halted"
         except InputError:
             finished = False
-        more = engine.time - now.time
+        more, failure = engine.time - now.time, self.failure()
         engine.restore(now)
         engine.disturb()
+        if failure:
+            return [failure]
         if finished and more <= 1:
             return []
         claim = f"the program had not finished after {counted(now.time, self.unit)}; it was here"

@@ -1,10 +1,11 @@
 """A loaded program as the user wrote it: each pc's place in assembly, VM code and Jack."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from n2t_cpu_emulator.debug.assembly import assembly_of
 from n2t_cpu_emulator.debug.jack import JackClass, Subroutine
@@ -12,36 +13,23 @@ from n2t_cpu_emulator.emulator import Emulator
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.hack.emulator import CPUEmulator
 from n2t_cpu_emulator.hack.instructions import JMP, JUMP_BITS, HackProgram
-from n2t_cpu_emulator.vm.call_stack import Frame, frames_in
+from n2t_cpu_emulator.vm.call_stack import Call, frames_in
 from n2t_cpu_emulator.vm.emulator import VMEmulator
 from n2t_cpu_emulator.vm.instructions import VMProgram
-from n2t_cpu_emulator.vm.layout import Layout, static_indexes
+from n2t_cpu_emulator.vm.layout import Layout, VMPlace, static_indexes
 from n2t_shared.diagnostics import Report
 from n2t_shared.hack import SIGN_BIT
 from n2t_shared.rom import Rom
 from n2t_shared.source import Source, Span
 from n2t_shared.source_map import SourceMaps, map_of
-from n2t_shared.vm.commands import Command, Function, VMFile
+from n2t_shared.vm.commands import VMFile
+from n2t_shared.vm.linker import supplied_class
 from n2t_shared.vm.parser import parse
 from n2t_shared.vm.symbols import escaped, static_symbol
 
 JACK, VM, ASM = "jack", "vm", "asm"
 TOP_LEVEL = "(top level)"
-
-
-class VMPlace(NamedTuple):
-    file: VMFile
-    function: Function
-    number: int  # of the command in its function
-
-    @property
-    def command(self) -> Command:
-        return self.function.commands[self.number]
-
-
-class Call(NamedTuple):
-    place: VMPlace
-    frame: Frame
+LONGEST_ROUTINE = 200  # instructions of a translator's shared call or return
 
 
 class Code:
@@ -190,7 +178,7 @@ class HackCode(Code):
         self.asm, self.labels, self.variables, used, self.is_disassembled = assembly_of(rom, self.maps)
         origins = [self.maps.origin(span) for span in self.asm]
         sources = dict.fromkeys(span.source for span in origins if span)
-        self.files = [parse(source, Report()) for source in sources]
+        self.files = [parse(source, Report())._replace(supplied=_is_supplied(source)) for source in sources]
         by_line = {(place.file.source, place.command.span.line): place for place in _places(self.files)}
         self.vm = [span and by_line.get((span.source, span.line)) for span in origins]
         self.has_frames = bool(self.files) and map_of(self.asm[0].source).get("standard_mapping") is True
@@ -229,6 +217,10 @@ def code_of(emulator: Emulator) -> Code:
 def loaded_in(emulator: Emulator) -> object:
     """What its code is made from. It is another object after each load, and after a change to ROM."""
     return emulator.rom if isinstance(emulator, CPUEmulator) else getattr(emulator, "layout", None)
+
+
+def _is_supplied(source: Source) -> bool:
+    return os.path.realpath(source.path) == os.path.realpath(supplied_class(source.stem))
 
 
 def _return_sites(words: list[int]) -> frozenset[int]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from n2t_cpu_emulator.debug.code import ASM, JACK, VM, Call
+from n2t_cpu_emulator.debug.code import ASM, JACK, VM
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.vm.call_stack import Call
 from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS
 from n2t_shared.debugger.target import Pane
 from n2t_shared.debugger.terms import evaluate

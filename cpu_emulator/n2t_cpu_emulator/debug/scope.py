@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.debug.assembly import POINTERS, REGISTERS
 from n2t_cpu_emulator.debug.cells import cell, element
-from n2t_cpu_emulator.debug.code import JACK, VMPlace
+from n2t_cpu_emulator.debug.code import JACK
 from n2t_cpu_emulator.debug.jack import Declared
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
-from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, VMPlace
 from n2t_shared.debugger.target import Scope
 from n2t_shared.debugger.terms import Number, Term, Value, evaluate
 from n2t_shared.diagnostics import InputError, SourceError, did_you_mean

@@ -6,14 +6,15 @@ from functools import lru_cache
 
 from n2t_cpu_emulator.debug import places
 from n2t_cpu_emulator.debug.assembly import POINTERS
-from n2t_cpu_emulator.debug.code import ASM, JACK, VM, Call, Code, HackCode, code_of, loaded_in
+from n2t_cpu_emulator.debug.code import ASM, JACK, LONGEST_ROUTINE, VM, Code, HackCode, code_of, loaded_in
 from n2t_cpu_emulator.debug.panes import panes_of
 from n2t_cpu_emulator.debug.probes import FIRST_SLOT, PC, ProbedEngine, copy_state
 from n2t_cpu_emulator.debug.scope import MachineScope, ProgramScope, fields_of
 from n2t_cpu_emulator.debug.strings import Strings
 from n2t_cpu_emulator.debug.values import primitive_text
 from n2t_cpu_emulator.emulator import Emulator
-from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, depth_of_sys_error
+from n2t_cpu_emulator.engine.engine import LONGEST_PERIOD
+from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, Call, depth_of_sys_error
 from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
 from n2t_shared.debugger.stops import Arrival, Change, MachineStop, Write
@@ -24,7 +25,6 @@ from n2t_shared.hack import HEAP, KBD, LCL, SCREEN, signed
 from n2t_shared.source import Source
 
 KEPT_ENGINES = 8  # each has compiled code for one set of stops
-LONGEST_ROUTINE = 200  # instructions of a translator's shared call or return
 
 
 class ProgramTarget(Target):
@@ -105,7 +105,7 @@ class ProgramTarget(Target):
         calls = self.calls()
         names = [call.place.function.name for call in calls]
         if (depth := depth_of_sys_error(names)) is None:
-            return None
+            return self.emulator.failure(LONGEST_PERIOD)
         error_code = signed(self.memory[calls[depth].frame.arg % HEAP])
         claim, hint = sys_error(error_code, names[depth + 1] if depth + 1 < len(names) else "")
         frames = self.frames(self.levels[0])[depth + 1 :]

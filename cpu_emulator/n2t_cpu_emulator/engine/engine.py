@@ -14,6 +14,9 @@ SLICE_SECONDS = 0.002  # what slices grow to; a halt and Ctrl-C are seen between
 SHORTEST_PROBE, LAST_PROBE, LONGEST_PROBE = 48, 256, 1 << 13  # instructions
 KEY_PROBE_RARITY, MOST_KEY_READS = 32, 8
 PROBE_PAUSE = 25e-6  # seconds for each instruction probed, which keeps probing to a few percent of the time
+# Longer loops are sought by looking ahead, over a share of the cycles so far.
+LOOK_SHARE, SHORTEST_LOOK, LONGEST_PERIOD = 64, 1 << 22, 1 << 28
+LEAST_LOOK_PAUSE, LOOK_PATIENCE = 0.5, 50  # seconds; times what the last look took
 
 
 class Idling(NamedTuple):
@@ -30,6 +33,8 @@ class Engine(Machine):
         self.slice = SHORTEST_SLICE
         self.probe_count = 0
         self.next_probe = 0.0  # by the wall clock
+        self.next_look = perf_counter() + LEAST_LOOK_PAUSE
+        self.reach = 0  # that of the last look
 
     def use(self, program: InstructionSet[Any]) -> None:
         super().use(program)
@@ -63,6 +68,8 @@ class Engine(Machine):
                 elif self.time >= last_probe:
                     self._probe(end - 1, 0)
                     last_probe = end
+                elif stop_when_idle and not self.is_watched and self._is_look_due():
+                    self._look_ahead()
                 elif last_probe - self.time > SHORTEST_PROBE and perf_counter() > self.next_probe:
                     self._timed_probe(last_probe, stop_at_key_read)
                 else:
@@ -103,6 +110,20 @@ class Engine(Machine):
         if rarity >= KEY_PROBE_RARITY and not self.idling and not stop_at_key_read:
             self._probe_key_reads(min(end, self.time + self.slice))
         self.next_probe = perf_counter() + length * PROBE_PAUSE
+
+    def _is_look_due(self) -> bool:
+        """However quick the run, the farthest look is taken before it is given up as endless."""
+        return perf_counter() > self.next_look or self.reach < LONGEST_PERIOD <= self.time // LOOK_SHARE
+
+    def _look_ahead(self) -> None:
+        from n2t_cpu_emulator.engine.period import find_period
+
+        began = perf_counter()
+        self.reach = min(self.time, LONGEST_PERIOD, max(SHORTEST_LOOK, self.time // LOOK_SHARE))
+        if period := find_period(self, self.reach):
+            self.idling = Idling(period, "halted")
+        now = perf_counter()
+        self.next_look = now + max(LEAST_LOOK_PAUSE, LOOK_PATIENCE * (now - began))
 
     def _probe(self, end: int, rarity: int) -> None:
         """Step a little way, to see whether the whole state comes round again."""

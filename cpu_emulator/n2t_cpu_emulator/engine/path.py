@@ -6,7 +6,7 @@ from n2t_shared.codegen.ir import FALSE, OUT_OF_FUEL, REASON, Bail, Value
 from n2t_shared.hack import HEAP, KBD, STACK, STATIC
 
 # The memory: RAM, then the cells below, which no program can address.
-A_REGISTER, D_REGISTER, KEY_WATCH = range(KBD + 1, KBD + 4)
+A_REGISTER, D_REGISTER, ERROR_FLAG, KEY_WATCH = range(KBD + 1, KBD + 5)
 LOWEST_ADDRESSES = KEY_WATCH + 1  # by pc, the complement of the lowest address that a step has used there
 CELL_COUNT = LOWEST_ADDRESSES + REASON
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
-from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER
+from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER, ERROR_FLAG
 from n2t_cpu_emulator.hack.head_start import claim_assembler
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, BAD_WORD, HackProgram
-from n2t_shared.diagnostics import SourceError
+from n2t_shared.diagnostics import Diagnostic, SourceError
+from n2t_shared.files import MAP_SUFFIX
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
 from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.rom import Rom
@@ -39,6 +40,7 @@ class CPUEmulator(Emulator):
     named_cells = MappingProxyType({"A": A_REGISTER, "D": D_REGISTER})
     default_bound = 20_000_000_000
     rom: Rom
+    sys_halt: range | None = None  # its pcs, if maps lead to VM code
 
     @classmethod
     def default_program(cls, stems: Sequence[str]) -> str:
@@ -52,9 +54,15 @@ class CPUEmulator(Emulator):
 
     def load(self, path: str, span: Span | None) -> None:
         self.load_rom(self.context.roms.load(path, self.context.report, span, claim_assembler(path)))
+        if os.path.isfile(path + MAP_SUFFIX):
+            from n2t_cpu_emulator.hack.endings import mapped_program
+
+            if program := mapped_program(path, self.rom):
+                self.engine.use(program)
+                self.sys_halt = program.halt
 
     def load_rom(self, rom: Rom) -> None:
-        self.rom = rom
+        self.rom, self.sys_halt = rom, None
         self.start(HackProgram(rom.words))
 
     def variable(self, name: Word) -> Variable:
@@ -89,6 +97,23 @@ class CPUEmulator(Emulator):
         if place and place.source.path.lower().endswith(".hack"):
             return SourceMaps().origin(place) or place
         return place
+
+    def sys_error(self) -> Diagnostic | None:
+        if not self.engine.memory[ERROR_FLAG]:
+            return None
+        from n2t_cpu_emulator.debug.code import HackCode
+        from n2t_cpu_emulator.debug.failures import sys_error_in
+
+        return sys_error_in(HackCode(self.rom), self.engine)
+
+    def may_be_stuck(self) -> bool:
+        return self.sys_halt is not None and not self.rom.is_patched and self.engine.pc not in self.sys_halt
+
+    def stuck_loop(self, period: int) -> Diagnostic | None:
+        from n2t_cpu_emulator.debug.code import HackCode
+        from n2t_cpu_emulator.debug.failures import stuck_loop_in
+
+        return stuck_loop_in(HackCode(self.rom), self.engine, period)
 
     def fault(self, reason: int) -> SourceError:
         a = self.engine.memory[A_REGISTER]

@@ -5,12 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from n2t_cpu_emulator.vm.instructions import SAVED_POINTERS
-from n2t_cpu_emulator.vm.layout import Layout, Scope
+from n2t_cpu_emulator.vm.layout import Layout, VMPlace
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, LCL, SP, STACK
-from n2t_shared.source import Span
 from n2t_shared.source_map import SourceMaps
 
-ERROR_FUNCTION = "Sys.error"
+ERROR_FUNCTION, HALT_FUNCTION = "Sys.error", "Sys.halt"
 FIRST_LINES, LAST_LINES = 14, 5  # that are kept of a long list of calls
 
 
@@ -24,9 +23,8 @@ class Frame(NamedTuple):
 
 
 class Call(NamedTuple):
-    scope: Scope
-    span: Span  # the command that it has come to
-    arguments: int  # their address
+    place: VMPlace  # the command that it has come to
+    frame: Frame
 
 
 def lay_first_frame(memory: memoryview, return_address: int, arguments: Sequence[int] = ()) -> None:
@@ -62,9 +60,8 @@ def calls_in_progress(layout: Layout, memory: memoryview, pc: int) -> Iterator[C
         pc = layout.before(frame.pc + 1)  # a function's last call returns to a pc past the end
         if callee is not None and layout.commands[pc][:2] != ("call", callee):
             return
-        scope = layout.scope(pc)
-        yield Call(scope, layout.commands[pc].span, frame.arg)
-        callee = scope.function.name
+        yield Call(layout.place(pc), frame)
+        callee = layout.scope(pc).function.name
 
 
 def depth_of_sys_error(functions: Sequence[str]) -> int | None:
@@ -72,16 +69,22 @@ def depth_of_sys_error(functions: Sequence[str]) -> int | None:
     return max((depth for depth, name in enumerate(functions) if name == ERROR_FUNCTION), default=None)
 
 
-def describe(calls: list[Call]) -> list[str]:
+def is_ending(calls: Iterable[Call]) -> bool:
+    """Whether a loop here is meant to be endless, however it is written."""
+    return any(call.place.function.name in (HALT_FUNCTION, ERROR_FUNCTION) for call in calls)
+
+
+def describe(calls: Iterable[VMPlace]) -> list[str]:
     """A line for each call, with its Jack line where a map gives one."""
     maps = SourceMaps()
 
-    def description(scope: Scope, span: Span) -> str:
-        jack = None if scope.file.supplied else maps.origin(span)
-        place = f"{jack.place}: {jack.text}" if jack else "the OS" if scope.file.supplied else span.place
-        return f"{scope.function.name or 'the top level'} ({place})"
+    def description(call: VMPlace) -> str:
+        span = call.command.span
+        jack = None if call.file.supplied else maps.origin(span)
+        place = f"{jack.place}: {jack.text}" if jack else "the OS" if call.file.supplied else span.place
+        return f"{call.function.name or 'the top level'} ({place})"
 
-    return folded(description(call.scope, call.span) for call in calls)
+    return folded(map(description, calls))
 
 
 def folded(calls: Iterable[str]) -> list[str]:

@@ -16,6 +16,7 @@ from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
 
 if TYPE_CHECKING:
+    from n2t_cpu_emulator.vm.call_stack import Call
     from n2t_shared.batch.grading import Grading
 
 NOMINAL_VM_RATE = 650_000  # VM commands a second in a plain run; the OS's Sys.wait is tuned to it
@@ -103,7 +104,22 @@ class VMEmulator(Emulator):
 
         return InputError([explain_trap(reason, self.layout, self.engine.memory, self.engine.pc)])
 
-    def failure(self) -> Diagnostic | None:
+    def sys_error(self) -> Diagnostic | None:
         from n2t_cpu_emulator.vm.faults import explain_sys_error
 
-        return explain_sys_error(self.layout, self.engine.memory, self.engine.pc)
+        return explain_sys_error(self._calls(), self.engine.memory)
+
+    def may_be_stuck(self) -> bool:
+        from n2t_cpu_emulator.vm.call_stack import is_ending
+
+        return not is_ending(self._calls())
+
+    def stuck_loop(self, period: int) -> Diagnostic | None:
+        from n2t_cpu_emulator.vm.stuck_loop import stuck_loop
+
+        return stuck_loop(self.engine, period, self.layout.place, self._calls())
+
+    def _calls(self) -> "list[Call]":
+        from n2t_cpu_emulator.vm.call_stack import calls_in_progress
+
+        return [*calls_in_progress(self.layout, self.engine.memory, self.engine.pc)]

@@ -8,7 +8,7 @@ from n2t_cpu_emulator.vm.call_stack import (
     depth_of_sys_error,
     describe,
 )
-from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
+from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout, VMPlace
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, signed
 from n2t_shared.source_map import SourceMaps
@@ -41,21 +41,34 @@ SETTING_UP = "with no call to set it, set it in the script, or with --set"
 
 
 def explain_trap(trap: int, layout: Layout, memory: memoryview, pc: int) -> Diagnostic:
-    calls = list(calls_in_progress(layout, memory, pc))
+    calls = [call.place for call in calls_in_progress(layout, memory, pc)]
     claim, hint = _words(trap, layout, memory, pc)
     return _diagnostic(claim, hint, calls)
 
 
-def explain_sys_error(layout: Layout, memory: memoryview, pc: int) -> Diagnostic | None:
+def explain_sys_error(calls: list[Call], memory: memoryview) -> Diagnostic | None:
     """The error that the program is stopping with, if it is inside Sys.error."""
-    calls = list(calls_in_progress(layout, memory, pc))
-    depth = depth_of_sys_error([call.scope.function.name for call in calls])
-    if depth is None or calls[depth].arguments >= HEAP:
+    depth = depth_of_sys_error([call.place.function.name for call in calls])
+    if depth is None or calls[depth].frame.arg >= HEAP:
         return None
-    code = signed(memory[calls[depth].arguments])
-    callers = calls[depth + 1 :] or calls
-    claim, hint = sys_error(code, callers[0].scope.function.name)
+    code = signed(memory[calls[depth].frame.arg])
+    callers = [call.place for call in calls[depth + 1 :] or calls]
+    claim, hint = sys_error(code, callers[0].function.name)
     return _diagnostic(f"the program {claim}", hint, callers)
+
+
+def explain_stuck_loop(head: VMPlace, test: int, callers: list[VMPlace]) -> Diagnostic:
+    """`test` is the number of the command that would leave the loop."""
+    if head.file.supplied:
+        claim = f"a loop in {head.function.name} never ends: its test can never change"
+        hint = "look for a bad argument, or for a store outside an array or into a disposed object"
+        return _diagnostic(claim, hint, [head, *callers])
+    hint = "change what it tests inside the loop; to stop on purpose, use 'while (true)' or Sys.halt"
+    found = _diagnostic("this loop never ends: its test can never change", hint, [head, *callers])
+    line = SourceMaps().chain(head.function.commands[test].span)[-1]
+    if found.span and found.span.place == line.place:
+        return found
+    return found._replace(notes=(f"the test is at {line.place}: {line.text}", *found.notes))
 
 
 def sys_error(code: int, caller: str) -> tuple[str, str | None]:
@@ -65,10 +78,10 @@ def sys_error(code: int, caller: str) -> tuple[str, str | None]:
     return claim, OS_HINTS.get(code) if is_os_code else None
 
 
-def _diagnostic(claim: str, hint: str | None, calls: list[Call]) -> Diagnostic:
+def _diagnostic(claim: str, hint: str | None, calls: list[VMPlace]) -> Diagnostic:
     """Point at the user's own code, in Jack where a map allows."""
-    own = next((call.span for call in calls if not call.scope.file.supplied), None)
-    in_function = any(call.scope.function.name for call in calls)
+    own = next((call.command.span for call in calls if not call.file.supplied), None)
+    in_function = any(call.function.name for call in calls)
     return Diagnostic(
         claim, own and SourceMaps().chain(own)[-1], hint, tuple(describe(calls) if in_function else ())
     )

@@ -11,6 +11,16 @@ from n2t_shared.vm.linker import BOOT
 SEGMENT_POINTERS = {"local": LCL, "argument": ARG, "this": THIS, "that": THAT}
 
 
+class VMPlace(NamedTuple):
+    file: VMFile
+    function: Function
+    number: int  # of the command in its function
+
+    @property
+    def command(self) -> Command:
+        return self.function.commands[self.number]
+
+
 class Scope(NamedTuple):
     function: Function
     file: VMFile
@@ -59,6 +69,10 @@ class Layout:
 
     def scope(self, pc: int) -> Scope:
         return self.scopes[self.scope_numbers[pc]]
+
+    def place(self, pc: int) -> VMPlace:
+        scope = self.scope(pc)
+        return VMPlace(scope.file, scope.function, pc - scope.start)
 
     def after(self, pc: int) -> int:
         """Where a command that does not jump leads."""
