@@ -24,7 +24,7 @@ function void count() {{ while (s < 10) {{ let s = s + 1; }} return; }}
 function void spin() {{ while (true) {{}} return; }}
 function void again(int n) {{ while (n > 0) {{ do Main.again(0); }} return; }} }}"""
 SYS = """class Sys {{
-function void init() {{ do Memory.init(); do Main.main(); do Sys.halt(); return; }}
+function void init() {{ do Memory.init(); do Screen.init(); do Main.main(); do Sys.halt(); return; }}
 function void halt() {{ {} return; }}
 function void spin() {{ while (Memory.peek(9000) = 0) {{}} return; }}
 function void error(int code) {{ {} return; }} }}"""
@@ -52,6 +52,8 @@ def forgetful(tmp_path_factory):
     [
         pytest.param("while (s = 0) {}", 4, id="empty"),
         pytest.param("while (i < 10) {\n do Main.count(); let s = 0; }", 4, id="a callee's loop ends"),
+        pytest.param("while (i < 10) {\n do Main.count(); }", 4, id="only the callee has code"),
+        pytest.param("while (i < 10) {\n do Screen.drawPixel(i, 0); }", 4, id="only the OS has code"),
         pytest.param("while (s < 1) {\n let j = 0;\n while (j < 5) { let j = j + 1; } }", 4, id="outer"),
         pytest.param(f"while (true) {{\n {FORGETFUL} let s = 1; }}", 5, id="inner"),
         pytest.param("while (true) {\n if (s > 9) { return; } }", 4, id="left by return"),

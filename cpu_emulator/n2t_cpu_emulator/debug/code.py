@@ -178,7 +178,7 @@ class HackCode(Code):
         self.asm, self.labels, self.variables, used, self.is_disassembled = assembly_of(rom, self.maps)
         origins = [self.maps.origin(span) for span in self.asm]
         sources = dict.fromkeys(span.source for span in origins if span)
-        self.files = [parse(source, Report())._replace(supplied=_is_supplied(source)) for source in sources]
+        self.files = [*map(vm_file, sources)]
         by_line = {(place.file.source, place.command.span.line): place for place in _places(self.files)}
         self.vm = [span and by_line.get((span.source, span.line)) for span in origins]
         self.has_frames = bool(self.files) and map_of(self.asm[0].source).get("standard_mapping") is True
@@ -219,8 +219,10 @@ def loaded_in(emulator: Emulator) -> object:
     return emulator.rom if isinstance(emulator, CPUEmulator) else getattr(emulator, "layout", None)
 
 
-def _is_supplied(source: Source) -> bool:
-    return os.path.realpath(source.path) == os.path.realpath(supplied_class(source.stem))
+def vm_file(source: Source) -> VMFile:
+    """One that a map names."""
+    is_ours = os.path.realpath(source.path) == os.path.realpath(supplied_class(source.stem))
+    return parse(source, Report())._replace(supplied=is_ours)
 
 
 def _return_sites(words: list[int]) -> frozenset[int]:

@@ -1,13 +1,13 @@
 """Finds the VM loop that optimised code is stuck in.
 
-There are no frames, and a command may have left no instruction: even the outer loop that really repeats.
-So a loop is blamed only on evidence, and a doubtful one is an end.
+There are no frames, and a command may have left no instruction, even in the loop that repeats. So every loop
+that could run just this code is a suspect. One is blamed only on evidence, and in doubt it is an end.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from n2t_cpu_emulator.debug.code import HackCode
+from n2t_cpu_emulator.debug.code import HackCode, vm_file
 from n2t_cpu_emulator.engine.coverage import visits_in
 from n2t_cpu_emulator.engine.machine import Machine
 from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, HALT_FUNCTION
@@ -15,86 +15,116 @@ from n2t_cpu_emulator.vm.faults import explain_stuck_loop
 from n2t_cpu_emulator.vm.layout import VMPlace
 from n2t_cpu_emulator.vm.loops import Loops
 from n2t_shared.diagnostics import Diagnostic
-from n2t_shared.vm.commands import Command
-from n2t_shared.vm.linker import BOOT, MAIN, calls
+from n2t_shared.source import read_source
+from n2t_shared.source_map import recorded_sources
+from n2t_shared.vm.commands import Command, class_of
+from n2t_shared.vm.linker import BOOT, MAIN, OS_CLASSES, calls
+
+MOST_NAMED = 4  # suspects
+
+
+class Suspect(NamedTuple):
+    name: str  # its function's
+    loop: range
+    tests: list[int]  # those that it makes and that could leave it
 
 
 class OptimisedLoop:
     def __init__(self, code: HackCode, machine: Machine, period: int) -> None:
-        self.functions = {function.name: function for file in code.files for function in file.functions}
-        self.loops = {name: Loops(function) for name, function in self.functions.items()}
+        recorded = recorded_sources(code.asm[0].source)
+        files = [vm_file(read_source(path)) for path, has_changed in recorded.items() if not has_changed]
+        self.starts = {
+            function.name: VMPlace(file, function, 0) for file in files for function in file.functions
+        }
+        self.loops = {name: Loops(start.function) for name, start in self.starts.items()}
+        self.callees = {
+            name: {call.name for call in calls([start.function])} for name, start in self.starts.items()
+        }
         self.is_bare_jump = period <= 2
-        self.ran: defaultdict[str, dict[int, VMPlace]] = defaultdict(dict)  # by function and number
-        self.branches: dict[Command, bool] = {}  # those that still branch, and whether they went both ways
+        self.ran: dict[tuple[str, int], Command] = {}  # by function and number
+        self.branches: dict[tuple[str, int], bool] = {}  # those that still do, and if they went both ways
         for pc, visit in visits_in(machine, period).items():
             if place := code.vm_place(pc):
-                self.ran[place.function.name][place.number] = place
+                key = place.function.name, place.number
+                self.ran[key] = place.command
                 if len(code.program.successors(pc) or ()) == 2:
-                    earlier = self.branches.get(place.command, False)
-                    self.branches[place.command] = earlier or visit.went_both_ways
+                    self.branches[key] = visit.went_both_ways or self.branches.get(key, False)
 
     def fault(self) -> Diagnostic | None:
-        exempt = self._reached_from([HALT_FUNCTION, ERROR_FUNCTION])
-        return next(filter(None, (self._fault_in(name) for name in self.ran if name not in exempt)), None)
+        if not self.ran or self._may_be_in_tiny_callee():
+            return None
+        reachable = self._reached_from([BOOT, MAIN])
+        suspects = [suspect for name in self.loops if name in reachable for suspect in self._suspects(name)]
+        own = [suspect for suspect in suspects if not self.starts[suspect.name].file.supplied]
+        ending = self._reached_from([HALT_FUNCTION, ERROR_FUNCTION, *self.callees.get(ERROR_FUNCTION, ())])
+        if not own or any(suspect.name in ending for suspect in own):
+            return None
+        if proved := next((suspect for suspect in own if self._is_never_left(suspect)), None):
+            return self._explained(proved)
+        is_all_known = all(name in self.loops or class_of(name) in OS_CLASSES for name in reachable)
+        if not is_all_known or not all(suspect.tests for suspect in suspects):
+            return None
+        # Whichever it is, it has a way out.
+        fault, *others = map(self._explained, own[:MOST_NAMED])
+        places = (other.span.place for other in others if other.span)
+        notes = (f"or the loop at {place}: optimised code does not show which" for place in places)
+        return fault._replace(notes=(*fault.notes, *notes))
 
-    def _fault_in(self, name: str) -> Diagnostic | None:
-        ran, loops = self.ran[name], self.loops[name]
-        for loop in loops.around(ran):
-            if not self._holds_all_that_ran(name, loop):
+    def _explained(self, suspect: Suspect) -> Diagnostic:
+        head = self.starts[suspect.name]._replace(number=suspect.loop.start)
+        return explain_stuck_loop(head, suspect.tests[0], [])
+
+    def _suspects(self, name: str) -> Iterator[Suspect]:
+        """The loops that hold or call all that ran, and were not seen to be left. The inner ones first."""
+        loops = self.loops[name]
+        for loop in loops.ranges:
+            called = self._called(name, loop)
+            # A routine that several calls share, as for strings, has the place of the first of them.
+            if not all(
+                (owner == name and number in loop) or owner in called or (op == "call" and callee in called)
+                for (owner, number), (op, callee, _, _) in self.ran.items()
+            ):
                 continue
             first = loops.first_test(loop)  # it is made on each pass, though it may have been folded away
-            tests = [test for test in loops.exit_tests(loop) if test in ran or test == first]
-            if any(self.branches.get(loops.commands[test]) for test in tests):
-                continue  # it is left, and an outer loop comes back to it
-            if tests and not self._may_be_in_callee(name) and self._is_never_left(name, loop, tests[0]):
-                return explain_stuck_loop(ran[min(ran)]._replace(number=loop.start), tests[0], [])
-            break
-        return None
+            tests = [test for test in loops.exit_tests(loop) if (name, test) in self.ran or test == first]
+            if not any(self.branches.get((name, test)) for test in tests):
+                yield Suspect(name, loop, tests)
 
-    def _holds_all_that_ran(self, name: str, loop: range) -> bool:
-        """A routine that several calls share, as for strings, has the place of the first: any call at all."""
-        return all(
-            all(place.command.op == "call" for place in self.ran[other].values())
-            and name not in self._called(other, self.ran[other])
-            for other in self.ran.keys() - {name} - self._called(name, loop)
+    def _may_be_in_tiny_callee(self) -> bool:
+        """Such a function's code has the place of its call, and so has a loop in it."""
+        (op, callee, _, _), *others = self.ran.values()
+        return (
+            op == "call"
+            and not others
+            and any(
+                self.loops[name].ranges if name in self.loops else self.is_bare_jump
+                for name in self._reached_from([callee])
+            )
         )
 
-    def _may_be_in_callee(self, name: str) -> bool:
-        """A tiny function's code has the place of its call, so the loop may be one of that function's."""
-        ran = self.ran[name]
-        return ran.keys().isdisjoint(self.loops[name].targets) and any(
-            self.loops[callee].ranges if callee in self.loops else self.is_bare_jump
-            for callee in self._called(name, ran)
-        )
-
-    def _is_never_left(self, name: str, loop: range, test: int) -> bool:
-        ran, loops = self.ran[name], self.loops[name]
-        if self._is_entered_once(name, loop):
-            return True
+    def _is_never_left(self, suspect: Suspect) -> bool:
+        """Whether it is the innermost suspect, its body ran, and its test stays as it is."""
+        name, loop, tests = suspect
+        if not tests or all(owner != name for owner, _ in self.ran) or next(self._suspects(name)) != suspect:
+            return False
+        loops, test = self.loops[name], tests[0]
         condition = loops.condition(test)
         callees = self._called(name, loop) - self._called(name, condition)
-        has_run_body = not callees.isdisjoint(self.ran) or any(number not in condition for number in ran)
-        return has_run_body and (loops.commands[test] in self.branches or loops.is_invariant(condition, loop))
-
-    def _is_entered_once(self, name: str, loop: range) -> bool:
-        """Whether no loop is around it, in its function or in those that lead there from the start."""
-        looping = (self._called(each, other) for each, loops in self.loops.items() for other in loops.ranges)
-        return (
-            self.loops[name].around(loop) == [loop]
-            and name in self._reached_from([BOOT, MAIN])
-            and not any(name in callees for callees in looping)
+        has_run_body = any(
+            number not in condition if owner == name else owner in callees for owner, number in self.ran
         )
+        return has_run_body and ((name, test) in self.branches or loops.is_invariant(condition, loop))
 
     def _called(self, name: str, numbers: Iterable[int]) -> set[str]:
-        commands = (self.functions[name].commands[number] for number in numbers)
+        commands = (self.loops[name].commands[number] for number in numbers)
         return self._reached_from(command.name for command in commands if command.op == "call")
 
     def _reached_from(self, names: Iterable[str]) -> set[str]:
-        """These, and all that they can call. A class that left no instruction is in no map, and unknown."""
+        """These, and all that they can call. A class that left no instruction may be in no map."""
         found = set(waiting := list(names))
         while waiting:
-            if function := self.functions.get(waiting.pop()):
-                new = {call.name for call in calls([function])} - found
+            if (name := waiting.pop()) != ERROR_FUNCTION:  # or every loop that may fail would seem to print
+                new = self.callees.get(name, set()) - found
                 found |= new
                 waiting += new
         return found

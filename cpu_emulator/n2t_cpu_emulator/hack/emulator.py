@@ -57,7 +57,7 @@ class CPUEmulator(Emulator):
         if os.path.isfile(path + MAP_SUFFIX):
             from n2t_cpu_emulator.hack.endings import mapped_program
 
-            if program := mapped_program(path, self.rom):
+            if program := mapped_program(path, self.rom.words):
                 self.engine.use(program)
                 self.sys_halt = program.halt
 

@@ -1,7 +1,7 @@
 """The loops of a VM function, and their ways out. A command is known by its number in the function."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from n2t_cpu_emulator.vm.instructions import SHORTCUTS
 from n2t_shared.codegen.ir import MEANINGS
@@ -21,11 +21,6 @@ class Loops:
         # Each from a label to the last jump back to it; the inner ones first.
         self.ranges = sorted((range(head, end + 1) for head, end in ends.items()), key=len)
         self.constant_tests = _constant_tests(commands)
-
-    def around(self, numbers: Collection[int]) -> list[range]:
-        """The loops that hold all these commands."""
-        first, last = min(numbers), max(numbers)
-        return [loop for loop in self.ranges if first in loop and last in loop]
 
     def successors(self, number: int) -> tuple[int, ...]:
         """A return leads to -1, which is outside every loop."""

@@ -23,7 +23,8 @@ def stuck_loop(
     frame, owner = min(places, key=lambda found: found[0])
     ran = {place.number for lcl, place in places if lcl == frame and place.function is owner.function}
     loops = Loops(owner.function)
-    loop = next(iter(loops.around(ran)), range(min(ran), max(ran) + 1))  # written by hand, it may jump about
+    extent = range(min(ran), max(ran) + 1)  # a loop written by hand may have no one label at its head
+    loop = next((each for each in loops.ranges if extent[0] in each and extent[-1] in each), extent)
     if not (tests := ran.intersection(loops.exit_tests(loop))):
         return None
     callers = [call.place for call in calls if call.frame.lcl < frame]
