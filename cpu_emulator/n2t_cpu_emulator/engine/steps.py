@@ -14,7 +14,7 @@ PC, OPERAND = (1, 0), (2, 0)  # a step's parameters
 
 FOLDED_USES = 32  # of a shape, which take about as long as compiling it
 
-# By shape, for all the scripts of a batch.
+# For all the scripts of a batch. The kind of program is in a step's key: it gives the shape its meaning.
 _compiled: dict[Hashable, Compiled] = {}
 _uses: Counter[Hashable] = Counter()
 
@@ -51,7 +51,7 @@ class Steps(dict[int, tuple[Compiled, int]]):
 
     def __missing__(self, pc: int) -> tuple[Compiled, int]:
         shape, operand = self.program.decode(pc)
-        step = self[pc] = _compiled.get(shape) or partial(self._fold, shape), operand
+        step = self[pc] = _compiled.get((type(self.program), shape)) or partial(self._fold, shape), operand
         return step
 
     def _fold(self, shape: Hashable, memory: memoryview, fuel: int, pc: int, operand: int) -> tuple[int, int]:
@@ -71,9 +71,9 @@ class Steps(dict[int, tuple[Compiled, int]]):
 def _compile(program: InstructionSet[Any], shape: Hashable) -> Compiled:
     from n2t_shared.codegen.python_printer import compile_python
 
-    if shape not in _compiled:
-        _compiled[shape] = compile_python(lowered_step(program, shape))
-    return _compiled[shape]
+    if (key := (type(program), shape)) not in _compiled:
+        _compiled[key] = compile_python(lowered_step(program, shape))
+    return _compiled[key]
 
 
 def lowered_step(program: InstructionSet[Any], shape: Hashable) -> Routine:
