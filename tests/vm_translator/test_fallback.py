@@ -42,6 +42,13 @@ SHOW = "push constant 8000\npop pointer 1\npop that 0\nlabel END\ngoto END\n"
             id="reading the frame",
         ),
         pytest.param(
+            f"function Sys.init 0\ncall Sys.g 0\ncall Sys.f 0\n{SHOW}"
+            "function Sys.f 0\npush constant 4\nfunction Sys.g 0\npush constant 5\nreturn\n",
+            5,
+            "runs on",
+            id="no return",
+        ),
+        pytest.param(
             f"function Sys.init 2\npush constant 0\npop pointer 1\npush that 0\n{SHOW}",
             263,
             "RAM[0]",
@@ -61,3 +68,15 @@ def test_a_program_that_needs_the_standard_mapping_gets_it(tmp_path, code, resul
 
     assert run_rom(translation.rom).ram[RESULT] == result
     assert [reason in warning for warning in translation.warnings] == [True]
+
+
+def test_a_missing_argument_in_a_call_that_is_never_made_does_not_matter(tmp_path):
+    code = (
+        "function Sys.init 0\npush constant 0\nif-goto NEVER\npush constant 3\ncall Sys.f 1\n"
+        f"{SHOW}label NEVER\ncall Sys.f 0\npop temp 0\ngoto END\nfunction Sys.f 0\npush argument 0\nreturn\n"
+    )
+
+    translation = translated(compiled(tmp_path, {"Sys": code}), "-O")
+
+    assert run_rom(translation.rom).ram[RESULT] == 3
+    assert not translation.warnings

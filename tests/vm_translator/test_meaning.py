@@ -4,8 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from n2t_cpu_emulator.hack.emulator import CPUEmulator
+from n2t_shared.diagnostics import InputError
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, SCREEN, signed
 from n2t_shared.vm.linker import supplied_class
+from support.emulators import emulator
+from support.tools import write_files
 from vm_translator.random_jack import literal
 from vm_translator.translating import (
     BARE_SYS,
@@ -172,10 +176,19 @@ def test_the_keyboard_is_read_on_every_pass(tmp_path, mode):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_an_empty_loop_still_takes_its_time(tmp_path, mode):
-    rom = translated(jack_program(tmp_path, "var int i; while (i < 30000) { let i = i + 1; }"), mode).rom
+def test_a_last_call_of_itself_that_never_ends_runs_off_the_end_of_ram(tmp_path, mode):
+    main = """class Main {
+        function void main() { do Memory.poke(8000, Main.down(Memory.peek(9000))); return; }
+        function int down(int n) { if (n = 0) { return 5; } return Main.down(n - 2); }
+    }"""
+    translation = translated(compiled(tmp_path, {"Main": main, "Sys": BARE_SYS}), mode)
+    machine = emulator(CPUEmulator)
+    machine.load(str(write_files(tmp_path, {"Down.asm": translation.text}) / "Down.asm"), None)
+    machine.engine.write(9000, 401)
 
-    assert run_rom(rom).cycles > 3 * 30000
+    assert run_rom(translation.rom, {9000: 400}).ram[RESULT] == 5
+    with pytest.raises(InputError, match="24577"):
+        machine.advance(2_000_000)
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -13,7 +13,7 @@ from n2t_shared.vm.linker import BOOT
 from n2t_shared.vm.symbols import END_LABEL, escaped, static_symbol
 from n2t_vm_translator.limits import check_rom, check_statics
 from n2t_vm_translator.listing import Listing
-from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, Routine, call_routine
+from n2t_vm_translator.routines import POP_D, PUSH_D, ROUTINES, Routine, call_routine, words_in
 from n2t_vm_translator.supplied import DELAY, delay_code
 
 BASES = {"local": "LCL", "argument": "ARG", "this": "THIS", "that": "THAT"}
@@ -53,6 +53,17 @@ def translate(
     return writer.listing
 
 
+def cycles(function: Function, program: Program) -> list[int]:
+    """About how long each command takes; for a call, without the callee's own commands."""
+    writer = _CodeWriter(program, None)
+    found = []
+    for command in function.commands:
+        writer.routines.clear()
+        code = writer.code(command)
+        found.append(words_in(code) + sum(routine.cycles for routine in writer.routines.values()))
+    return found
+
+
 class _CodeWriter:
     def __init__(self, program: Program, resident: Container[str] | None) -> None:
         self.defined = program.functions
@@ -80,7 +91,7 @@ class _CodeWriter:
         begins_with_loop = not function.local_count and any(c.op == "label" for c in function.commands[1:2])
         for command in function.commands:
             self.listing.comment(_spelling(command))
-            self.listing.add(self._code(command).split(), command.span)
+            self.listing.add(self.code(command).split(), command.span)
             if command.op == "function" and begins_with_loop:  # or its breakpoint would stop at every pass
                 self.listing.add(["D=0"], command.span)
         self.listing.add(self._store_top().split(), function.commands[-1].span)
@@ -90,14 +101,14 @@ class _CodeWriter:
         self.listing.comment("")
         self.listing.comment("The program has ended")
         self.listing.add([f"({END_LABEL})", f"@{END_LABEL}", "0;JMP"])
-        for label, (purpose, code) in self.routines.items():
+        for label, (purpose, code, _) in self.routines.items():
             if label in (self.resident or ()):
                 continue
             self.listing.comment("")
             self.listing.comment(f"{label} {purpose}")
             self.listing.add([f"({label})", *code.split()])
 
-    def _code(self, command: Command) -> str:
+    def code(self, command: Command) -> str:
         op, name, number, _ = command
         match op:
             case "push":

@@ -13,6 +13,15 @@ _RESTORE = " ".join(f"@LCL AM=M-1 D=M @{pointer} M=D" for pointer in ("THAT", "T
 class Routine(NamedTuple):
     purpose: str  # for the comment above it
     code: str
+    skipped: int = 0  # words that a usual run jumps over
+
+    @property
+    def cycles(self) -> int:
+        return words_in(self.code) - self.skipped
+
+
+def words_in(code: str) -> int:
+    return sum(word[0] != "(" for word in code.split())
 
 
 def _comparison(name: str, jump: str, if_only_x_is_negative: str, if_only_y_is_negative: str) -> str:
@@ -27,6 +36,7 @@ def _comparison(name: str, jump: str, if_only_x_is_negative: str, if_only_y_is_n
 
 
 _COMPARES = "pops x, and leaves x {} R13 in D; comes back to the address in D"
+_OTHER_WAYS = 10  # words for a negative x, and for the other answer
 
 ROUTINES = {
     "$call": Routine(
@@ -42,8 +52,8 @@ ROUTINES = {
         {_RESTORE} @LCL A=M-1 D=M @LCL M=D
         @R14 A=M 0;JMP""",
     ),
-    "$gt": Routine(_COMPARES.format(">"), _comparison("gt", "JGT", "false", "true")),
-    "$lt": Routine(_COMPARES.format("<"), _comparison("lt", "JLT", "true", "false")),
+    "$gt": Routine(_COMPARES.format(">"), _comparison("gt", "JGT", "false", "true"), _OTHER_WAYS),
+    "$lt": Routine(_COMPARES.format("<"), _comparison("lt", "JLT", "true", "false"), _OTHER_WAYS),
 }
 
 

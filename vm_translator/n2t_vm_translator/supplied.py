@@ -9,6 +9,8 @@ from n2t_shared.vm.commands import Command, Function, Program, VMFile, class_of
 from n2t_shared.vm.linker import supplied_class
 from n2t_shared.vm.parser import parse
 
+MULTIPLY = "Math.multiply"
+DIVIDE = "Math.divide"
 WAIT = "Sys.wait"
 DELAY = "delay"  # a command of our own: pops a count of milliseconds, and lets them pass
 _PASSES_PER_MILLISECOND = (NOMINAL_CLOCK // 1000 - 8) // 3  # three cycles each, and eight around them

@@ -1,7 +1,6 @@
 """Compiles a program so that it fits, or translates it plainly where only that is sure to be right."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from math import inf
 
 from n2t_shared.diagnostics import Diagnostic, InputError, Report
@@ -11,13 +10,14 @@ from n2t_shared.vm.linker import BOOT, MAIN
 from n2t_vm_translator import plain
 from n2t_vm_translator.limits import check_rom
 from n2t_vm_translator.listing import Listing
+from n2t_vm_translator.optimiser.analysis.addresses import Reach, reach_of
 from n2t_vm_translator.optimiser.analysis.calls import HOT
 from n2t_vm_translator.optimiser.backend.assembly import as_listing
 from n2t_vm_translator.optimiser.backend.code import Sections, total_words
 from n2t_vm_translator.optimiser.backend.outline import outlined
 from n2t_vm_translator.optimiser.backend.tables import with_tables
 from n2t_vm_translator.optimiser.lift import Lifted, NeedsStandardMapping, lift
-from n2t_vm_translator.optimiser.pipeline import Compiled, Observer, Spending, compile_program
+from n2t_vm_translator.optimiser.pipeline import Compiled, Observer, Spending, compile_program, with_registers
 
 FAST = Spending(inlining=(600, 600, 400), dividers=6, for_speed=True)
 SMALL = Spending(inlining=(), dividers=0, for_speed=False)
@@ -31,19 +31,18 @@ def optimise(program: Program, for_size: bool, report: Report, observer: Observe
             raise NeedsStandardMapping(
                 f"there is no {MAIN} or {BOOT}, so it runs on a stack that a script sets up"
             )
-        lifted = lift(program)
+        lifted = with_registers(lift(program), observer)
+        reach = reach_of(lifted.procedures)
+        for place, reason in lifted.doubts.items():
+            if place in reach.places:
+                raise NeedsStandardMapping(reason, place[1])
+        _check_pointers(reach, range(STATIC + lifted.static_count))
         compiled = compile_program(lifted, SMALL if for_size else FAST, observer)
         if compiled.stack + LEAST_STACK > HEAP:
             raise NeedsStandardMapping("its variables do not fit below the heap")
+        _check_pointers(reach, range(STACK, compiled.stack + LEAST_STACK))
     except NeedsStandardMapping as need:
-        _warn(report, "not optimised", need.diagnostic)
-        return plain.translate(program, could_optimise=False)
-    if doubts := [*lifted.doubts, *_low_accesses(lifted, compiled)]:
-        with suppress(InputError):
-            listing = plain.translate(program)
-            _warn(report, "not optimised", doubts[0])
-            return listing
-        _warn(report, "optimised, as it fits no other way, but it may misbehave", doubts[0])
+        return _plain_instead(program, need.diagnostic, report)
     sizes = []
     for sections in map(with_tables, _versions(lifted, compiled, for_size, observer)):
         sizes.append(total_words(sections))
@@ -69,13 +68,21 @@ def _versions(lifted: Lifted, compiled: Compiled, for_size: bool, observer: Obse
         yield outlined(compiled.sections, hottest)
 
 
-def _low_accesses(lifted: Lifted, compiled: Compiled) -> Iterator[Diagnostic]:
-    """Pointers aimed at the registers, the statics or the bottom of the stack, where variables now live."""
-    for (low, high), span in compiled.low_accesses.items():
-        if low < STATIC + lifted.static_count or (high >= STACK and low < compiled.stack + LEAST_STACK):
+def _check_pointers(reach: Reach, taken: range) -> None:
+    """The registers, the statics and the bottom of the stack are not used as in the standard mapping."""
+    for (low, high), span in reach.low_accesses.items():
+        if low < taken.stop and high >= taken.start:
             where = f"RAM[{low}]" if low == high else f"RAM[{low}..{high}]"
-            yield Diagnostic(f"a pointer reaches {where}, which optimised code uses differently", span)
+            raise NeedsStandardMapping(
+                f"a pointer reaches {where}, which optimised code uses differently", span
+            )
 
 
-def _warn(report: Report, outcome: str, reason: Diagnostic) -> None:
-    report.warning(f"the program is {outcome}: {reason.message}", reason.span)
+def _plain_instead(program: Program, reason: Diagnostic, report: Report) -> Listing:
+    try:
+        listing = plain.translate(program, could_optimise=False)
+    except InputError as error:
+        refusal = reason._replace(message=f"the program cannot be optimised: {reason.message}")
+        raise InputError([refusal, *error.diagnostics]) from None
+    report.warning(f"the program is not optimised: {reason.message}", reason.span)
+    return listing

@@ -29,6 +29,8 @@ def _statement(statement: ir.Statement) -> str:
             return f"{target}{statement.callee}({operands})"
         case ir.Delay():
             return f"delay {operands}"
+        case ir.Pause(cycles):
+            return f"pause {cycles}"
         case ir.Fetch():
             return f"{target}fetch"
         case _:

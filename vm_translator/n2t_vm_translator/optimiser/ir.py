@@ -115,6 +115,18 @@ class Delay(NamedTuple):
         return Delay(change(self.milliseconds), self.span)
 
 
+class Pause(NamedTuple):
+    """Lets some cycles pass."""
+
+    cycles: int
+    span: Span
+    target: None = None
+    operands: tuple[()] = ()
+
+    def mapped(self, change: Change) -> "Pause":
+        return self
+
+
 class Fetch(NamedTuple):
     """Reads the table word at CURSOR, and moves CURSOR on."""
 
@@ -126,7 +138,7 @@ class Fetch(NamedTuple):
         return self
 
 
-Statement = Assign | Store | Call | Delay | Fetch
+Statement = Assign | Store | Call | Delay | Pause | Fetch
 
 
 class Jump(NamedTuple):
@@ -282,7 +294,7 @@ def redirected(exit: Exit, label_for: Callable[[int], int]) -> Exit:
 
 
 def retargeted(statement: Statement, target: str) -> Statement:
-    return statement if isinstance(statement, Store | Delay) else statement._replace(target=target)
+    return statement if isinstance(statement, Store | Delay | Pause) else statement._replace(target=target)
 
 
 def children(expression: Expression) -> tuple[Expression, ...]:

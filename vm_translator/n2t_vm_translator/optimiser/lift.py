@@ -1,21 +1,27 @@
 """Turns stack code into IR, by running each block on a stack of expressions."""
 
+from collections.abc import Container
 from itertools import count
 from typing import NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic
 from n2t_shared.hack import ARG, FRAME_SIZE, LCL, SP, STACK, STATIC, THAT, THIS
 from n2t_shared.source import Span
-from n2t_shared.vm.commands import UNARY, Command, Function, Program
+from n2t_shared.vm.commands import UNARY, Command, Program
 from n2t_shared.vm.linker import BOOT, calls
+from n2t_vm_translator import plain
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary, unary
+from n2t_vm_translator.optimiser.analysis.addresses import Place
+from n2t_vm_translator.optimiser.analysis.delays import find_delays
+from n2t_vm_translator.optimiser.analysis.sizes import block_size
 from n2t_vm_translator.optimiser.ir import Expression, Op, UnaryOp
-from n2t_vm_translator.supplied import DELAY, is_supplied
+from n2t_vm_translator.supplied import DELAY, DIVIDE, MULTIPLY, is_supplied
 
-MULTIPLY = "Math.multiply"
-DIVIDE = "Math.divide"
 POINTERS = ("this", "that")
+TIMED = " timed"  # ends the name of a function's copy that takes as long as its plain translation
+SHORTEST_PAUSE = 4  # cycles
+CYCLES_PER_WORD = 0.5  # that optimised code takes, for each estimated word of a block as it is lifted
 
 
 class NeedsStandardMapping(Exception):
@@ -30,7 +36,7 @@ class Lifted(NamedTuple):
     arithmetic: frozenset[str]  # MULTIPLY and DIVIDE, where they are known to do just that
     static_count: int
     shown_stack_end: int  # SP, if it ends as the course's tests do, for a script to look at low RAM; else 0
-    doubts: list[Diagnostic]  # signs that it may depend on the standard mapping
+    doubts: dict[Place, str]  # why it depends on the standard mapping, if it gets there
 
 
 def lift(program: Program) -> Lifted:
@@ -38,26 +44,34 @@ def lift(program: Program) -> Lifted:
     span = program.functions[BOOT].commands[0].span
     start = ir.Block([ir.Call(None, BOOT, (), span)], ir.Halt(span))
     procedures = {ir.START: ir.Procedure(ir.START, (), {ir.ENTRY: start}, count(1))}
-    for function, file_name in lifter.functions:
-        procedures[function.name] = _FunctionLifter(lifter, function, file_name).lift()
+    procedures |= {name: _FunctionLifter(lifter, name).lift() for name in lifter.file_names}
+    delays = find_delays(procedures)
+    lifter.endless = delays.endless
+    procedures |= {name: _FunctionLifter(lifter, name, timed).lift() for name, timed in delays.blocks.items()}
+    for name in lifter.timed:  # the list grows
+        every_block = range(len(program.functions[name].commands))
+        procedures[name + TIMED] = _FunctionLifter(lifter, name, every_block).lift(name + TIMED)
     return Lifted(procedures, lifter.arithmetic, len(lifter.statics), lifter.shown_stack_end, lifter.doubts)
 
 
 class _ProgramLifter:
     def __init__(self, program: Program) -> None:
-        self.functions = [
-            (function, file.name)
+        self.source = program
+        self.file_names = {
+            function.name: file.name
             for file in program.files
             for function in file.functions
             if function.name in program.reachable
-        ]
+        }
+        functions = [program.functions[name] for name in self.file_names]
+        self.last = functions[-1]  # in the plain translation, a halt follows it
         self.arithmetic = frozenset(
             name for name in (MULTIPLY, DIVIDE) if name in program.reachable and is_supplied(name, program)
         )
-        self.boot_is_called = any(call.name == BOOT for call in calls(each for each, _ in self.functions))
+        self.boot_is_called = any(call.name == BOOT for call in calls(functions))
         self.statics: dict[tuple[str, int], str] = {}  # at the addresses of the plain translation
         self.arities: dict[str, int] = {}
-        for function, file_name in self.functions:
+        for function, file_name in zip(functions, self.file_names.values(), strict=True):
             self.arities[function.name] = 0
             for op, segment, index, _ in function.commands:
                 if op in ("push", "pop") and segment == "static":
@@ -67,16 +81,22 @@ class _ProgramLifter:
         if self.arities[BOOT]:
             raise NeedsStandardMapping(f"{BOOT} uses arguments", program.functions[BOOT].commands[0].span)
         self.shown_stack_end = 0
-        self.doubts: list[Diagnostic] = []
+        self.doubts: dict[Place, str] = {}
+        self.endless: set[str] = set()
+        self.timed: list[str] = []  # the functions that a delay calls
 
 
 class _FunctionLifter:
     """Entry n of the stack mentions only the stack variables from n up, so they can be set in order."""
 
-    def __init__(self, program: _ProgramLifter, function: Function, file_name: str) -> None:
+    def __init__(self, program: _ProgramLifter, name: str, timed: Container[int] = ()) -> None:
+        """The `timed` blocks are to take as long as they do in the plain translation."""
         self.program = program
-        self.function = function
-        self.file_name = file_name
+        self.function = function = program.source.functions[name]
+        self.file_name = program.file_names[name]
+        self.timed = timed
+        self.is_timed = False  # the block at hand
+        self.last = 0  # the command at hand
         commands = function.commands
         self.labels = {command.name: index for index, command in enumerate(commands) if command.op == "label"}
         parameters = tuple(f"argument{index}" for index in range(program.arities[function.name]))
@@ -87,19 +107,27 @@ class _FunctionLifter:
         self.statements: list[ir.Statement] = []
         self.span = commands[0].span
 
-    def lift(self) -> ir.Procedure:
+    def lift(self, name: str | None = None) -> ir.Procedure:
         blocks = {}
+        cycles = plain.cycles(self.function, self.program.source) if self.timed else []
         while self.waiting:
             first = self.waiting.pop()
             self.stack = [f"stack{depth}" for depth in range(self.depths[first])]
             self.statements = []
-            blocks[first] = ir.Block(self.statements, self._block(first))
-        return self.procedure.with_blocks(blocks)
+            self.is_timed = first in self.timed
+            blocks[first] = block = ir.Block(self.statements, self._block(first))
+            if self.is_timed:
+                saved = sum(cycles[first : self.last + 1]) - round(block_size(block) * CYCLES_PER_WORD)
+                block.statements.extend([ir.Pause(saved, self.span)] if saved >= SHORTEST_PAUSE else [])
+        return ir.Procedure(
+            name or self.function.name, self.procedure.parameters, blocks, self.procedure.numbers
+        )
 
     def _block(self, first: int) -> ir.Exit:
         commands = self.function.commands
         for index in range(first, len(commands)):
             op, name, _, self.span = command = commands[index]
+            self.last = index
             if op == "label" and index > first:
                 return ir.Jump(self._leave_for(index), self.span)
             if op == "goto" and self.labels[name] == index - 1:
@@ -116,6 +144,11 @@ class _FunctionLifter:
             if op == "call" and name not in self.program.arities:
                 return ir.Halt(self.span)  # the linker has shown that it is never reached
             self._command(command)
+        else:
+            if self.function is not self.program.last:
+                self.program.doubts[ir.Halt, self.span] = (
+                    f"{self.function.name} runs on into the next function"
+                )
         if self.function.name == BOOT and not self.program.boot_is_called:
             self._show_registers()
         return ir.Halt(self.span)
@@ -155,12 +188,14 @@ class _FunctionLifter:
 
     def _call(self, callee: str, arguments: list[Expression]) -> None:
         arity = self.program.arities[callee]
-        if len(arguments) < arity:
-            self.program.doubts.append(
-                Diagnostic(f"{callee} uses more arguments than it is given", self.span)
-            )
+        if not (is_complete := len(arguments) >= arity):
+            self.program.doubts[ir.Call, self.span] = f"{callee} uses more arguments than it is given"
         arguments = (arguments + [0] * arity)[:arity]
-        if callee == MULTIPLY and callee in self.program.arithmetic:
+        if self.is_timed and callee not in self.program.endless:
+            if callee not in self.program.timed:
+                self.program.timed.append(callee)
+            callee += TIMED
+        elif callee == MULTIPLY and callee in self.program.arithmetic and is_complete:
             self._push_apart(binary(Op.MUL, *arguments))
             return
         self._settle()

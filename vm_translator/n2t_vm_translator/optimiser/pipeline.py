@@ -4,10 +4,8 @@ from collections.abc import Callable
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from n2t_shared.hack import STACK, STATIC
-from n2t_shared.source import Span
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
-from n2t_vm_translator.optimiser.analysis.intervals import Range
 from n2t_vm_translator.optimiser.backend.assembly import instructions
 from n2t_vm_translator.optimiser.backend.code import Sections
 from n2t_vm_translator.optimiser.lift import Lifted
@@ -49,7 +47,15 @@ class Spending(NamedTuple):
 class Compiled(NamedTuple):
     sections: Sections
     stack: int  # where it starts in RAM, above all cells
-    low_accesses: dict[Range, Span]
+
+
+def with_registers(lifted: Lifted, observer: Observer) -> Lifted:
+    """The passes that complete the program's meaning: they come before any analysis of it."""
+    procedures = share_temps(lifted.procedures, lifted.shown_stack_end > 0)
+    observer(share_temps.__name__, procedures)
+    procedures = inherit_pointers(procedures)
+    observer(inherit_pointers.__name__, procedures)
+    return lifted._replace(procedures=procedures)
 
 
 def compile_program(lifted: Lifted, spending: Spending, observer: Observer) -> Compiled:
@@ -69,8 +75,6 @@ class _Pipeline:
 
     def prepare(self) -> None:
         """All that makes a program both smaller and faster."""
-        self._whole(share_temps, self.lifted.shown_stack_end > 0)
-        self._whole(inherit_pointers)
         self._tidy()
         self._whole(inline_small)
         self._simplify()
@@ -108,7 +112,7 @@ class _Pipeline:
         first = max(STACK, STATIC + self.lifted.static_count, self.lifted.shown_stack_end)
         self.procedures, first_free = allocate_cells(self.procedures, first)
         self.observer(allocate_cells.__name__, self.procedures)
-        return Compiled(*instructions(self.procedures, first_free), self.constants.low_accesses)
+        return Compiled(*instructions(self.procedures, first_free))
 
     def _simplify(self) -> None:
         self._tidy()

@@ -8,6 +8,7 @@ from n2t_vm_translator.optimiser.ir import Op
 
 VARIABLE_SIZE = 2
 SIGN_CHECK_WORDS = 6
+PAUSE_WORDS = 4
 
 
 @cache
@@ -35,6 +36,8 @@ def size(item: ir.Statement | ir.Exit) -> int:
             return operands + call_overhead(item)
         case ir.Jump() | ir.Halt():
             return 1
+        case ir.Pause():
+            return PAUSE_WORDS
         case ir.Return():
             return operands
         case _:

@@ -64,7 +64,7 @@ def _steps(sections: Sections, hottest: float) -> list[_Step]:
             runs[-1].append(line)
         for run in runs:
             text = tuple(line.text for line in run)
-            is_fixed = text[0][0] == "(" or any(each.startswith("D;") for each in text)
+            is_fixed = text[0][0] == "(" or any(";" in each and each != JUMP for each in text)
             steps.append(_Step(section, run, text, not is_fixed and run[0].heat < hottest))
     return steps
 

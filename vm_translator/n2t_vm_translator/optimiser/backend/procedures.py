@@ -11,6 +11,7 @@ from typing import NamedTuple
 from n2t_shared.source import Span
 from n2t_shared.vm.symbols import escaped
 from n2t_vm_translator.optimiser import ir
+from n2t_vm_translator.optimiser.algebra import LARGEST
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
 from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
 from n2t_vm_translator.optimiser.analysis.liveness import Liveness, Step
@@ -114,6 +115,11 @@ class _Writer:
             case ir.Delay(milliseconds, span):
                 self._load(milliseconds, span)
                 self.pieces.append(_Piece(tuple(delay_code(f"{self.name}$delay.{next(self.numbers)}")), span))
+                self.held = NOTHING
+            case ir.Pause(cycles, span):
+                again = f"{self.name}$pause.{next(self.numbers)}"
+                code = (f"@{min(cycles // 2 - 1, LARGEST)}", "D=A", f"({again})", f"@{again}", "D=D-1;JGT")
+                self.pieces.append(_Piece(code, span))
                 self.held = NOTHING
             case ir.Fetch(target, span):
                 self.pieces.append(_Piece((CALL + FETCH,), span))

@@ -9,7 +9,7 @@ from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary, unary
 from n2t_vm_translator.optimiser.analysis.calls import HOT, CallGraph
 from n2t_vm_translator.optimiser.ir import Op, UnaryOp
-from n2t_vm_translator.optimiser.lift import DIVIDE, MULTIPLY
+from n2t_vm_translator.supplied import DIVIDE, MULTIPLY
 
 BITS_PER_SKIP = 4
 NEGATIVE_DIVIDEND = 0.2  # the chance of one

@@ -6,8 +6,6 @@ static. Each run starts from the facts that the run before it proved.
 
 from collections import defaultdict
 
-from n2t_shared.hack import HEAP
-from n2t_shared.source import Span
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import binary, folded, is_power_of_two
 from n2t_vm_translator.optimiser.analysis.calls import CallGraph
@@ -15,13 +13,12 @@ from n2t_vm_translator.optimiser.analysis.intervals import ANY, Known, Range, jo
 from n2t_vm_translator.optimiser.analysis.ranges import Facts, Ranges
 from n2t_vm_translator.optimiser.analysis.statics import initialised_statics
 from n2t_vm_translator.optimiser.ir import Op
-from n2t_vm_translator.optimiser.lift import DIVIDE
+from n2t_vm_translator.supplied import DIVIDE
 
 
 class ConstantPropagation:
     def __init__(self) -> None:
         self.facts = Facts({}, {}, {})
-        self.low_accesses: dict[Range, Span] = {}  # addresses below the heap that pointers are seen to reach
         self._arguments: defaultdict[str, Known] = defaultdict(dict)
         self._assigned: Known = {}
 
@@ -46,13 +43,12 @@ class ConstantPropagation:
         known: Known = {}
 
         def simplified(expression: ir.Expression) -> ir.Expression:
-            return folded(self._simplified(expression, ranges, known, span))
+            return folded(self._simplified(expression, ranges, known))
 
         for label in filter(ranges.entering.__contains__, ranges.flow.order):
             known = dict(ranges.entering[label])
             statements = []
             for original in procedure.blocks[label].statements:
-                span = original.span
                 statement = original.mapped(simplified)
                 if divide_is_known:
                     statement = _as_quotient(statement)
@@ -73,20 +69,12 @@ class ConstantPropagation:
         return procedure.with_blocks(blocks)
 
     def _note(self, statement: ir.Statement, ranges: Ranges, known: Known, graph: CallGraph) -> None:
-        if isinstance(statement, ir.Store):
-            self._note_access(ranges.of(statement.address, known), statement.span)
-        elif isinstance(statement, ir.Call):
+        if isinstance(statement, ir.Call):
             parameters = graph.procedures[statement.callee].parameters
             for parameter, argument in zip(parameters, statement.operands, strict=True):
                 _include(self._arguments[statement.callee], parameter, ranges.of(argument, known))
 
-    def _note_access(self, addresses: Range, span: Span) -> None:
-        if addresses[0] >= 0 and addresses[1] < HEAP:
-            self.low_accesses.setdefault(addresses, span)
-
-    def _simplified(
-        self, expression: ir.Expression, ranges: Ranges, known: Known, span: Span
-    ) -> ir.Expression:
+    def _simplified(self, expression: ir.Expression, ranges: Ranges, known: Known) -> ir.Expression:
         if isinstance(expression, int):
             return expression
         low, high = ranges.of(expression, known)
@@ -95,13 +83,11 @@ class ConstantPropagation:
         if isinstance(expression, str):
             return expression
         match expression:
-            case ir.Load(address):
-                self._note_access(ranges.of(address, known), span)
             case ir.Binary(Op.AND, value, int(mask)) if is_power_of_two(mask + 1):
                 low, high = ranges.of(value, known)
                 if low >= 0 and high <= mask:
-                    return self._simplified(value, ranges, known, span)
-        return ir.with_children(expression, lambda child: self._simplified(child, ranges, known, span))
+                    return self._simplified(value, ranges, known)
+        return ir.with_children(expression, lambda child: self._simplified(child, ranges, known))
 
 
 def _as_quotient(statement: ir.Statement) -> ir.Statement:
