@@ -118,10 +118,16 @@ class _FunctionLifter:
             blocks[first] = block = ir.Block(self.statements, self._block(first))
             if self.is_timed:
                 saved = sum(cycles[first : self.last + 1]) - round(block_size(block) * CYCLES_PER_WORD)
-                block.statements.extend([ir.Pause(saved, self.span)] if saved >= SHORTEST_PAUSE else [])
+                if saved >= SHORTEST_PAUSE:
+                    block.statements.append(ir.Pause(saved, self._first_span(first)))
         return ir.Procedure(
             name or self.function.name, self.procedure.parameters, blocks, self.procedure.numbers
         )
+
+    def _first_span(self, first: int) -> Span:
+        """The place of a block's pause. At its last command, a map would show it as the loop's own test."""
+        commands = self.function.commands[first : self.last + 1]
+        return next((command.span for command in commands if command.op != "label"), self.span)
 
     def _block(self, first: int) -> ir.Exit:
         commands = self.function.commands
