@@ -40,6 +40,10 @@ def run(kind: type[HardwareSimulator], arguments: Namespace, report: Report) -> 
         cycles = 0 if options.cycles is None and not arguments.rom else options.cycles
         options = options._replace(headless=True, cycles=cycles)
     run_program(simulator, os.path.basename(arguments.rom or arguments.paths[0]), options)
+    if arguments.rom and not simulator.is_watched:  # keys typed into a window cannot be replayed
+        from n2t_hardware_simulator.program_faults import check_ending
+
+        check_ending(arguments.rom, simulator.machine, options)
 
 
 def debug(arguments: Namespace, report: Report) -> int:

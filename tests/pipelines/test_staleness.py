@@ -59,7 +59,7 @@ def test_the_hint_mends_the_whole_chain(call, edit, tmp_path, flag, goal):
 
     assert re.search("my app.hack is out of date: my app.Part.jack has changed", errors)
     assert contents(tmp_path) == before
-    assert mending(errors)[1] == BUILD[1] + goal + flag
+    assert shlex.split(mending(errors)[1]) == shlex.split(BUILD[1] + goal + flag)
     assert printed_values(call(*mending(errors), PLAY)) == [43]
 
 
