@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 
 # Every tool makes many small objects and few cycles. Searching for those as Python starts and as it
 # exits would be a fifth of a short run.
