@@ -25,7 +25,7 @@ setup: $(READY)
 
 # An environment that was begun with too old a Python would keep it.
 $(READY): pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed, as in: make PYTHON=python3.13")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed, as in: make PYTHON=python3.15")'
 	$(PYTHON) -m venv $(VENV)
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable .
 	"$(BIN)/python" -m compileall -q $(PACKAGES)

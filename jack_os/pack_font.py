@@ -14,7 +14,7 @@ FIRST_CHARACTER = 32
 GROUP = 4  # glyphs at each end of the search
 INDENT = "    "
 
-Glyph = tuple[str, list[int]]  # its name, and rows 1 to 10 of its cell. Row 0 is blank.
+type Glyph = tuple[str, list[int]]  # its name, and rows 1 to 10 of its cell. Row 0 is blank.
 
 
 def read_glyphs() -> list[Glyph]:

@@ -1,15 +1,15 @@
 """The first pass: assembly text to instructions and labels."""
 
 import re
+from typing import NamedTuple
 
 from n2t_assembler.encoding import COMP_SPELLINGS, COMPS, DEST_SPELLINGS, DESTS, JUMPS, PREDEFINED, encode
 from n2t_shared.comments import code_lines
 from n2t_shared.diagnostics import Report, SourceError, did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span
 
-Instruction = int | str  # a finished word, or the symbol of an A-instruction
+type Instruction = int | str  # a finished word, or the symbol of an A-instruction
 
 _NOT_IN_SYMBOL = re.compile(r"[^\w.$:+\-!&|]")
 _NUMBER = re.compile(r"[+-]?[0-9]+")

@@ -1,10 +1,11 @@
 """The second pass: gives each symbol its address."""
 
+from typing import NamedTuple
+
 from n2t_assembler.encoding import PREDEFINED, may_jump
 from n2t_assembler.parser import Assembly
 from n2t_shared.diagnostics import Report, counted, did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT, ROM_SIZE, SCREEN, STATIC
-from n2t_shared.light_typing import NamedTuple
 
 MOST_SUGGESTIONS = 20  # each searches all labels
 

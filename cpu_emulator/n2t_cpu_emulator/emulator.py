@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import perf_counter
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from n2t_cpu_emulator.engine.engine import Engine
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
@@ -11,7 +12,6 @@ from n2t_cpu_emulator.engine.machine import Trap, Tuning
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, WATCH
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError, counted, did_you_mean
 from n2t_shared.hack import KBD, SCREEN, signed
-from n2t_shared.light_typing import TYPE_CHECKING, Any, ClassVar
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.simulator import Context, Simulator, Status, Variable, Word
 from n2t_shared.source import Span
@@ -33,7 +33,7 @@ class Emulator(Simulator):
     step_command: ClassVar[str]
     named_cells: ClassVar[Mapping[str, int]]
     engine: Engine
-    follower: "Follower | None" = None
+    follower: Follower | None = None
     can_profile = True
 
     def __init__(self, context: Context, tuning: Tuning | None = None) -> None:
@@ -97,12 +97,12 @@ class Emulator(Simulator):
             engine.memory[KBD] = self.engine.memory[KBD]
         self.engine, self.loaded = engine, True
 
-    def debug_target(self) -> "Target":
+    def debug_target(self) -> Target:
         from n2t_cpu_emulator.debug.target import ProgramTarget
 
         return ProgramTarget(self)
 
-    def observe(self, options: "RunOptions") -> None:
+    def observe(self, options: RunOptions) -> None:
         from n2t_cpu_emulator.debug.profile import Profile
         from n2t_cpu_emulator.debug.trace import Trace
 
@@ -164,7 +164,7 @@ class Emulator(Simulator):
     def press(self, key: int) -> None:
         self.engine.write(KBD, key)
 
-    def look_ahead(self) -> "Lookahead":
+    def look_ahead(self) -> Lookahead:
         from n2t_cpu_emulator.engine.lookahead import EngineLookahead
 
         return EngineLookahead(self.engine)
@@ -183,7 +183,7 @@ class Emulator(Simulator):
     def _cell(self, name: Word) -> int | None:
         return self.named_cells.get(name.text, index_in(name, "RAM", KBD + 1))
 
-    def operand(self, name: Word) -> "Operand | None":
+    def operand(self, name: Word) -> Operand | None:
         """A variable or a number as compiled code can read it, if it can."""
         from n2t_cpu_emulator.engine.watch import Operand
 

@@ -8,7 +8,9 @@ from n2t_hardware_simulator.hdl.chip import Chip, bit_mask
 from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import FALSE, Value
 
-Behaviour = Callable[..., Sequence[Value]]  # from a circuit and a word for each input, one for each output
+type Behaviour = Callable[
+    ..., Sequence[Value]
+]  # from a circuit and a word for each input, one for each output
 
 
 def _gate(op: str, c: Circuit, a: Value, b: Value) -> list[Value]:

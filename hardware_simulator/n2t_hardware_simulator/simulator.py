@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING, ClassVar
 
 from n2t_hardware_simulator.builtin_chips import NAMED_STATE, PRIMITIVES, RAM_ADDRESS_WIDTHS
 from n2t_hardware_simulator.engine.live_clock import LiveClock
@@ -12,7 +13,6 @@ from n2t_hardware_simulator.workbench import Workbench
 from n2t_shared.diagnostics import Diagnostic, SourceError
 from n2t_shared.files import has_extension
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SCREEN, SIGN_BIT, WORD_MASK, signed
-from n2t_shared.light_typing import TYPE_CHECKING, ClassVar
 from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.options import RunOptions
 from n2t_shared.simulation.simulator import Simulator, Status, Variable, Word
@@ -46,7 +46,7 @@ class HardwareSimulator(Simulator):
     def set_up(cls, options: RunOptions) -> None:
         cls.workbench = Workbench(options.builtin, options.parts)
 
-    def solution(self, path: str, grading: "Grading") -> str:
+    def solution(self, path: str, grading: Grading) -> str:
         from n2t_hardware_simulator.grading import solution
 
         return solution(path, grading, self.workbench, self.context.report)
@@ -62,7 +62,7 @@ class HardwareSimulator(Simulator):
         self.live_clock = LiveClock(self.machine)
         self.variables = Variables(self.chip, self.machine)
 
-    def debug_target(self) -> "Target":
+    def debug_target(self) -> Target:
         from n2t_hardware_simulator.debug.target import ChipTarget
 
         return ChipTarget(self)
@@ -137,7 +137,7 @@ class HardwareSimulator(Simulator):
         self.machine.cells[self.machine.layout.key] = key & WORD_MASK
         self.live_clock.disturb()
 
-    def look_ahead(self) -> "Lookahead | None":
+    def look_ahead(self) -> Lookahead | None:
         from n2t_hardware_simulator.engine.lookahead import look_ahead
 
         return look_ahead(self.machine)

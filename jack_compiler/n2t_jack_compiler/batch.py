@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from n2t_jack_compiler.cursor import DEEPEST_NESTING
 from n2t_shared.diagnostics import InputError, Report, SourceError, as_diagnostics
 from n2t_shared.files import find_inputs, same_file
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import stem_of
 
 _FRAMES_PER_LEVEL = 6  # the most that any pass over the tree needs

@@ -1,6 +1,7 @@
 """JackCompiler: .jack files to .vm files."""
 
 import os
+from typing import TYPE_CHECKING
 
 from n2t_jack_compiler.batch import Job, allow_deep_trees, gather, plan_jobs, reporting
 from n2t_jack_compiler.compiler import compile_class
@@ -12,7 +13,6 @@ from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.building import VM_CODE, Outputs
 from n2t_shared.command_line import Namespace, new_parser, run_or_serve
 from n2t_shared.diagnostics import Report
-from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.source import Source, read_source
 from n2t_shared.source_map import add_map
 
@@ -70,7 +70,7 @@ def _compile_part(arguments: Namespace, outputs: Outputs, report: Report) -> Non
         add_symbols(outputs, arguments.symbols_out, declared)
 
 
-def _compile(arguments: Namespace, given: "Given", outputs: Outputs, report: Report) -> list[Class]:
+def _compile(arguments: Namespace, given: Given, outputs: Outputs, report: Report) -> list[Class]:
     jobs = plan_jobs(arguments.paths, lambda folder: arguments.output or folder, [".vm"])
     programs: dict[str, list[Job]] = {}  # classes whose code lands in one folder are one program
     for job in jobs:
@@ -83,7 +83,7 @@ def _compile(arguments: Namespace, given: "Given", outputs: Outputs, report: Rep
 
 
 def _compile_program(
-    jobs: list[Job], output_folder: str, given: "Given", with_maps: bool, outputs: Outputs
+    jobs: list[Job], output_folder: str, given: Given, with_maps: bool, outputs: Outputs
 ) -> list[Class]:
     trees: dict[Job, Class] = {}
     for job in jobs:

@@ -19,7 +19,7 @@ from n2t_shared.files import require_file
 from n2t_shared.source import Source, Span, read_source, stem_of
 from n2t_shared.symbol_files import ENTRY, Declarations
 
-Known = dict[str, symbol_files.Class]
+type Known = dict[str, symbol_files.Class]
 _EMPTY = symbol_files.Class([], {})
 
 

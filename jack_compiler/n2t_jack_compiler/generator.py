@@ -1,6 +1,7 @@
 """Turns a checked class into VM code, line for line as the official compiler does."""
 
 from itertools import count
+from typing import NamedTuple, assert_never
 
 from n2t_jack_compiler.nodes import (
     Block,
@@ -21,7 +22,6 @@ from n2t_jack_compiler.nodes import (
     While,
 )
 from n2t_jack_compiler.symbols import Scope, SymbolTable
-from n2t_shared.light_typing import NamedTuple, assert_never
 from n2t_shared.source import Span
 
 BINARY = {

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from n2t_jack_compiler.nodes import Class
 from n2t_jack_compiler.parser import parse
 from n2t_jack_compiler.tokenizer import tokenize
 from n2t_shared.diagnostics import InputError, Report
 from n2t_shared.files import files_in, has_extension
-from n2t_shared.light_typing import TYPE_CHECKING, NamedTuple
 from n2t_shared.source import read_source, stem_of
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Library:
         self,
         trees: Iterable[Class],
         folders: Iterable[str],
-        given: "dict[str, symbol_files.Class] | None" = None,
+        given: dict[str, symbol_files.Class] | None = None,
     ) -> None:
         self._given = given or {}  # by --symbols-in; they count as being compiled
         self._interfaces = {tree.name: _of_tree(tree)._replace(in_this_run=True) for tree in trees}
@@ -89,7 +89,7 @@ def _of_tree(tree: Class) -> Interface:
     return Interface(signatures)
 
 
-def _of_symbols(declared: "symbol_files.Class") -> Interface:
+def _of_symbols(declared: symbol_files.Class) -> Interface:
     signatures = {
         name: found and Signature(found.kind, [parameter.name for parameter in found.parameters])
         for name, found in declared.subroutines.items()
@@ -111,7 +111,7 @@ def _of_file(name: str, path: str) -> Interface:
         if has_extension(path, ".jack"):
             return _of_tree(parse(tokenize(read_source(path)), Report()))
         source = read_source(path)
-    except (InputError, OSError):
+    except InputError, OSError:
         return Interface({}, readable=False)  # its faults are told when it is compiled or loaded
     signatures: dict[str, Signature | None] = dict.fromkeys(
         re.findall(r"function[ \t]+\w+\.(\w+)", source.text)

@@ -1,6 +1,7 @@
 """The syntax tree. A node's span is the token that best stands for it: its name, keyword or operator."""
 
-from n2t_shared.light_typing import NamedTuple
+from typing import NamedTuple
+
 from n2t_shared.source import Span
 
 
@@ -28,14 +29,14 @@ class Name(NamedTuple):
 
 class Element(NamedTuple):
     array: Name
-    subscript: "Expression"
+    subscript: Expression
     span: Span
 
 
 class Call(NamedTuple):
     receiver: Name | None  # a class or a variable; None for a method of this object
     name: str
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
     span: Span
 
     @property
@@ -47,36 +48,36 @@ class Call(NamedTuple):
 class Group(NamedTuple):
     """An expression in parentheses."""
 
-    inner: "Expression"
+    inner: Expression
     span: Span
 
 
 class Unary(NamedTuple):
     operator: str
-    operand: "Term"
+    operand: Term
     span: Span
 
 
 class Step(NamedTuple):
     operator: str
-    operand: "Term"
+    operand: Term
     span: Span
 
 
 class Chain(NamedTuple):
     """Terms joined by operators. Jack has no precedence, so this is a list and not a tree."""
 
-    first: "Term"
+    first: Term
     steps: tuple[Step, ...]
     span: Span
 
 
-Term = Integer | String | KeywordConstant | Name | Element | Call | Group | Unary
-Expression = Term | Chain
+type Term = Integer | String | KeywordConstant | Name | Element | Call | Group | Unary
+type Expression = Term | Chain
 
 
 class Block(NamedTuple):
-    statements: tuple["Statement", ...]
+    statements: tuple[Statement, ...]
     span: Span  # the closing brace
 
 
@@ -109,7 +110,7 @@ class Return(NamedTuple):
     span: Span
 
 
-Statement = Let | If | While | Do | Return
+type Statement = Let | If | While | Do | Return
 
 
 class Declaration(NamedTuple):

@@ -6,6 +6,7 @@ is in parentheses has no type, so parentheses are always a way out.
 """
 
 from collections.abc import Container
+from typing import NamedTuple
 
 from n2t_jack_compiler.constants import between_quotes
 from n2t_jack_compiler.nodes import (
@@ -21,7 +22,6 @@ from n2t_jack_compiler.nodes import (
 )
 from n2t_jack_compiler.symbols import Scope
 from n2t_shared.diagnostics import Report
-from n2t_shared.light_typing import NamedTuple
 
 # A term's type is spelt as a message names it.
 _INT, _CHAR, _BOOLEAN, _NUMBER, _STRING = "an int", "a char", "a boolean", "a number", "a string"

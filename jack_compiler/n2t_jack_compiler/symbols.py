@@ -1,9 +1,9 @@
 """Chapter 11's symbol tables."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from n2t_jack_compiler.nodes import Call, Class, Declaration, Name, Subroutine
-from n2t_shared.light_typing import NamedTuple
 
 SEGMENTS = {"static": "static", "field": "this", "argument": "argument", "var": "local"}
 

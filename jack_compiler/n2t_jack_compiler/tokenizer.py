@@ -2,9 +2,9 @@
 
 import re
 from itertools import accumulate, pairwise, repeat
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span
 
 MOST_TOKENS = 1_000_000

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import assert_never
 
 from n2t_jack_compiler import nodes
 from n2t_jack_compiler.constants import between_quotes
 from n2t_jack_compiler.tokenizer import END, STRAY, STRING, Tokens
-from n2t_shared.light_typing import assert_never
 from n2t_shared.source import Span
 
 DEEPEST_INDENT = 100  # so that the size of the XML stays in proportion to the source

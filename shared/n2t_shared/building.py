@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import SOURCE_EXTENSIONS, has_extension, is_stream, same_file, write_together
-from n2t_shared.light_typing import NamedTuple
 
 SIGNATURE_BYTES = 4096
 # Any output may be saved to compare later ones with, so a new .cmp file misleads nobody.

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from io import TextIOWrapper
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import wildcard_matches
-from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.source import stem_of
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _exit_codes: dict[str, int] = {}  # of the commands that have ended
 
 
 class _Parser(ArgumentParser):
-    def error(self, message: str) -> "NoReturn":
+    def error(self, message: str) -> NoReturn:
         super().error(printable(message))  # it quotes arguments, and a wildcard makes those of any file name
 
 

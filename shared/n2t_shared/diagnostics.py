@@ -1,8 +1,8 @@
 """Errors and warnings as data. `display` draws them."""
 
 from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
-from n2t_shared.light_typing import Literal, NamedTuple
 from n2t_shared.source import Span
 
 MOST_ERRORS = 200

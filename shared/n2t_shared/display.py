@@ -2,16 +2,16 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from typing import TextIO
 
 from n2t_shared.diagnostics import Diagnostic
-from n2t_shared.light_typing import TextIO
 from n2t_shared.source import Span
 
 MOST_DIAGNOSTICS = 100  # more than this means the wrong kind of file, and nobody reads on
 EXCERPT_WIDTH = 140
 STYLES = {"error": "bold red", "warning": "bold yellow"}
 
-Styled = tuple[str, str]  # text, and a rich style
+type Styled = tuple[str, str]  # text, and a rich style
 
 
 def printable(text: str) -> str:

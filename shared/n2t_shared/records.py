@@ -3,16 +3,14 @@
 import json
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin
-
-Record = TypeVar("Record")
+from typing import Any, cast, get_args, get_origin
 
 
 def to_json(record: object) -> str:
     return json.dumps(_plain(record), separators=(",", ":"))
 
 
-def from_json(kind: type[Record], text: str | bytes) -> Record:
+def from_json[Record](kind: type[Record], text: str | bytes) -> Record:
     """Raises ValueError if the text is not of that kind."""
     try:
         return cast(Record, _typed(cast(Any, kind), json.loads(text)))

@@ -5,10 +5,9 @@ import os
 from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import accumulate
+from typing import NamedTuple
 
 import webencodings
-
-from n2t_shared.light_typing import NamedTuple
 
 LARGEST_FILE = 16 << 20  # bytes
 
@@ -38,7 +37,7 @@ class Source:
     def line_text(self, line: int) -> str:
         return self.text[self.line_starts[line - 1] : self.line_starts[line] - 1]
 
-    def line_span(self, line: int) -> "Span":
+    def line_span(self, line: int) -> Span:
         """A whole line, counted from 1, without the white space around it."""
         text = self.line_text(line)
         start = self.line_starts[line - 1] + len(text) - len(text.lstrip())
@@ -68,7 +67,7 @@ class Span(NamedTuple):
     def place(self) -> str:
         return f"{self.source.path}:{self.line}"
 
-    def through(self, last: "Span") -> "Span":
+    def through(self, last: Span) -> Span:
         return Span(self.source, self.start, last.end)
 
 

@@ -18,10 +18,10 @@ A stage may add what a debugger cannot see in the output. Each of these keys is 
 import os
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from n2t_shared.building import Kind, Outputs
 from n2t_shared.files import MAP_SUFFIX, is_stream
-from n2t_shared.light_typing import Any
 from n2t_shared.source import Source, Span, read_source
 
 FORMAT_VERSION = 1

@@ -6,10 +6,10 @@ sight, and the code is compared. That build is never run: the file may come from
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.files import MAP_SUFFIX, files_in, folder_name, has_extension, with_extension
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Source, Span, read_source, stem_of
 
 SOURCE_OF = {".hack": ".asm", ".asm": ".vm", ".vm": ".jack"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 from n2t_shared.building import Kind, Outputs
 from n2t_shared.diagnostics import SourceError
@@ -48,9 +48,6 @@ class Declarations(NamedTuple):
     additions: dict[str, Class]  # members that a fragment adds to a class, or replaces in it
 
 
-Symbols = TypeVar("Symbols", Addresses, Declarations)
-
-
 def write_symbols(path: str, symbols: Addresses | Declarations) -> None:
     write_whole(path, to_json(symbols) + "\n")
 
@@ -81,7 +78,7 @@ def read_declarations(path: str) -> Declarations:
 _decoded: Callable[[type, str], object] = lru_cache(maxsize=4)(from_json)
 
 
-def _read(kind: type[Symbols], path: str, writer: str) -> Symbols:
+def _read[Symbols: (Addresses, Declarations)](kind: type[Symbols], path: str, writer: str) -> Symbols:
     try:
         return cast(Symbols, _decoded(kind, read_source(require_file(path)).text))
     except ValueError:

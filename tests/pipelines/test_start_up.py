@@ -9,7 +9,7 @@ import pytest
 from support.tools import environment, run, write_files
 
 HEAVY = {
-    *("dataclasses", "gettext", "inspect", "json", "pathlib", "shutil", "subprocess", "tempfile", "typing"),
+    *("dataclasses", "gettext", "inspect", "json", "pathlib", "shutil", "subprocess", "tempfile"),
     *("pebble", "prompt_toolkit", "pygame", "rich", "wasmtime"),
 }
 FILES = {
@@ -33,7 +33,7 @@ def imported(messages):
 
 @pytest.fixture(scope="module")
 def inevitable():
-    """What this version of Python loads for any parser: 3.14 makes ready to colour the help."""
+    """What Python loads for any parser."""
     code = (
         "from argparse import *; ArgumentParser(formatter_class=lambda prog: HelpFormatter(prog, width=99))"
     )

@@ -14,7 +14,7 @@ def test_scripts_in_other_processes_take_turns_at_one_output_file(tmp_path):
 
 
 def test_a_worker_that_is_not_forked_behaves_like_the_command(tmp_path):
-    """macOS, Windows and Python 3.14 start workers afresh."""
+    """Workers are started afresh, not forked."""
     launcher = (
         "import multiprocessing; from n2t_cpu_emulator.vm.cli import main\n"
         "if __name__ == '__main__': multiprocessing.set_start_method('spawn'); main()"

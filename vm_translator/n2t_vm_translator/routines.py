@@ -1,7 +1,8 @@
 """The code that the plain translation shares among all calls, returns and comparisons."""
 
+from typing import NamedTuple
+
 from n2t_shared.hack import FRAME_SIZE
-from n2t_shared.light_typing import NamedTuple
 
 PUSH_D = "@SP M=M+1 A=M-1 M=D"
 POP_D = "@SP AM=M-1 D=M"

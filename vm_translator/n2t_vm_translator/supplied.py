@@ -60,7 +60,7 @@ def delay_code(label: str) -> list[str]:
     ).split()
 
 
-_Code = dict[str, list[tuple[str, str, int]]]
+type _Code = dict[str, list[tuple[str, str, int]]]
 
 
 def _code(file: VMFile) -> _Code:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from n2t_cpu_emulator.debug.code import Code
-from n2t_cpu_emulator.engine.instruction_set import Flow, Shape
+from n2t_cpu_emulator.engine.instruction_set import Flow
 from n2t_cpu_emulator.engine.path import CELL_COUNT, Path
 from n2t_cpu_emulator.engine.watch import Wrapped
 from n2t_shared.codegen.arithmetic import constant, plus
@@ -41,7 +41,7 @@ BLOCK_SIZE = REQUEST + TABLE
 
 ALLOC, DEALLOC = "memory.alloc", "memory.dealloc"  # in lower case, as the course's translator writes them
 
-Count = tuple[Value, Value]
+type Count = tuple[Value, Value]
 
 
 class PlaceShape(NamedTuple):
@@ -59,7 +59,7 @@ class CallShape(NamedTuple):
     allocator: int  # the number of Memory.alloc, if that may be the call
 
 
-class Counted(Wrapped[Shape]):
+class Counted[Shape: Hashable](Wrapped[Shape]):
     cell_count = BLOCK_SIZE + TABLE
 
     def __init__(self, code: Code) -> None:

@@ -12,7 +12,7 @@ from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, SP, STACK, STATIC, TEMP,
 
 MOST_DIFFERENCES = 6
 
-Difference = tuple[int, int | None]  # a word's address in the VM, and in the computer if it has one
+type Difference = tuple[int, int | None]  # a word's address in the VM, and in the computer if it has one
 
 
 class Differences:

@@ -21,7 +21,7 @@ NO_FRAME, NO_RETURN = WORD_MASK - 2 * FRAME_SIZE, WORD_MASK
 LONGEST_LOOP, LONGEST_PROLOGUE = 100_000, 8  # cycles
 LITTER = 0x5A5A  # 23130
 
-Event = Literal["call", "return", "halted", "waiting", "running"]
+type Event = Literal["call", "return", "halted", "waiting", "running"]
 
 
 class Activation(NamedTuple):
@@ -100,7 +100,7 @@ class Side:
         """The cycles of the loop in which it has come to rest; 0 if it is in none."""
         return self.engine.idling.period if self.engine.idling else 0
 
-    def round_the_loop(self) -> Generator[memoryview, None, None]:
+    def round_the_loop(self) -> Generator[memoryview]:
         """The memory at each point of that loop. Afterwards the run is where it was."""
         engine = self.engine
         start = engine.snapshot()

@@ -24,10 +24,10 @@ _OF_INTEREST = {
     ASM: [range(SCREEN)],
 }
 
-Rows = Iterator[tuple[str, str]]
+type Rows = Iterator[tuple[str, str]]
 
 
-def panes_of(target: "ProgramTarget", level: str, frame: int) -> list[Pane]:
+def panes_of(target: ProgramTarget, level: str, frame: int) -> list[Pane]:
     calls = target.calls()
     variables = Pane("variables", "Variables", [*_variables(target, frame)])
     changed = Pane("changed", "Changed RAM", [*_changed(target, level)])
@@ -44,7 +44,7 @@ def panes_of(target: "ProgramTarget", level: str, frame: int) -> list[Pane]:
     return [*_registers(target), changed, Pane("ram", "RAM", words, is_grid=True)]
 
 
-def _registers(target: "ProgramTarget") -> list[Pane]:
+def _registers(target: ProgramTarget) -> list[Pane]:
     if ASM not in target.code.levels:
         return []
     a, d = target.memory[A_REGISTER], target.memory[D_REGISTER]
@@ -59,7 +59,7 @@ def _registers(target: "ProgramTarget") -> list[Pane]:
     ]
 
 
-def _variables(target: "ProgramTarget", frame: int) -> Rows:
+def _variables(target: ProgramTarget, frame: int) -> Rows:
     for name, value in target.scope(frame).variables.items():
         try:
             if isinstance(value, str):
@@ -72,17 +72,17 @@ def _variables(target: "ProgramTarget", frame: int) -> Rows:
             yield name, "(outside RAM)"
 
 
-def _changed(target: "ProgramTarget", level: str) -> Rows:
+def _changed(target: ProgramTarget, level: str) -> Rows:
     old, new = target.marked, target.memory
     if not old:
         return
     for address in (at for part in (*_OF_INTEREST[level], [KBD]) for at in part if old[at] != new[at]):
         yield target.name_of(address), f"{signed(old[address])} → {signed(new[address])}"
-    if count := sum(map(int.__ne__, old[SCREEN:KBD], new[SCREEN:KBD])):
+    if count := sum(map(int.__ne__, old[SCREEN:KBD], new[SCREEN:KBD], strict=True)):
         yield "SCREEN", counted(count, "word")
 
 
-def _stack(target: "ProgramTarget", calls: list[Call], frame: int) -> Rows:
+def _stack(target: ProgramTarget, calls: list[Call], frame: int) -> Rows:
     """The call's working values, the top first."""
     memory, call = target.memory, calls[frame]
     top = calls[frame - 1].frame.arg if frame else memory[SP]
@@ -94,7 +94,7 @@ def _stack(target: "ProgramTarget", calls: list[Call], frame: int) -> Rows:
         yield "", "empty"
 
 
-def _segments(target: "ProgramTarget", call: Call) -> Rows:
+def _segments(target: ProgramTarget, call: Call) -> Rows:
     memory, function = target.memory, call.place.function
     bases = dict(zip(SEGMENT_POINTERS, (memory[pointer] for pointer in call.frame.pointers), strict=True))
     used = dict.fromkeys((*bases, "temp"), 0)

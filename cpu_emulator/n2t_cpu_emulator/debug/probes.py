@@ -19,7 +19,7 @@ from n2t_shared.simulation.simulator import Status
 FIRST_FREE, FIRST_SLOT = CELL_COUNT, CELL_COUNT + 2
 PC = "PC"
 
-Cells = tuple[tuple[str, int], ...]  # what the other names in a term stand for
+type Cells = tuple[tuple[str, int], ...]  # what the other names in a term stand for
 
 
 class Probe(NamedTuple):
@@ -29,7 +29,7 @@ class Probe(NamedTuple):
     slot: int
     cells: Cells
 
-    def at(self, pc: int) -> "Probe":
+    def at(self, pc: int) -> Probe:
         """With all that the pc decides folded away."""
         stop = self.stop
         return self if isinstance(stop, Write) else self._replace(stop=type(stop)(_at(stop.term, pc)))

@@ -64,7 +64,7 @@ class Profile(Follower):
         self._read_counts()
         rows = self._rows()
         widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]) - 1)]
-        lines = ["  ".join([*map(str.rjust, row, widths), row[-1]]) for row in rows]
+        lines = ["  ".join([*map(str.rjust, row, widths, strict=False), row[-1]]) for row in rows]
         total = counted(sum(self.totals[counters.OWN]), self.emulator.unit)
         lines += [f"{total} in all", *self._peaks()]
         show([(f"{line}\n", "" if number else "bold") for number, line in enumerate(lines)], sys.stdout)

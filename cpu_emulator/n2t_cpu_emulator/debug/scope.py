@@ -26,9 +26,9 @@ _NOT_KEPT, _NOT_SET_UP = "not kept by optimised code", "not set up yet"
 class MachineScope(Scope):
     """The names that every program has. `pointers` is where LCL, ARG, THIS and THAT are kept."""
 
-    target: "ProgramTarget"
+    target: ProgramTarget
 
-    def __init__(self, target: "ProgramTarget", pointers: tuple[int, ...] = SAVED_POINTERS) -> None:
+    def __init__(self, target: ProgramTarget, pointers: tuple[int, ...] = SAVED_POINTERS) -> None:
         super().__init__(target)
         self.code = target.code
         self.segments = dict(zip(SEGMENT_POINTERS, map(cell, pointers), strict=True))
@@ -55,7 +55,7 @@ class ProgramScope(MachineScope):
     """The names at a place. Those of a call in progress are `fixed` to its frame; else they follow LCL."""
 
     def __init__(
-        self, target: "ProgramTarget", place: VMPlace | None, pointers: tuple[int, ...], fixed: bool
+        self, target: ProgramTarget, place: VMPlace | None, pointers: tuple[int, ...], fixed: bool
     ) -> None:
         super().__init__(target, pointers)
         self.place = place
@@ -161,7 +161,7 @@ class ProgramScope(MachineScope):
         return is_in_progress
 
 
-def fields_of(target: "ProgramTarget", value: Value) -> dict[str, Value]:
+def fields_of(target: ProgramTarget, value: Value) -> dict[str, Value]:
     jack = target.code.classes.get(value.type)
     return _segment(jack.symbols.field, value.term) if jack else {}
 

@@ -4,8 +4,6 @@ They are compared at every call and every return, and at the end: there the stan
 pointers, the stack, temp, the statics, the heap and the screen. Return addresses and R13 to R15 may differ.
 """
 
-from typing import TypeVar
-
 from n2t_cpu_emulator.debug.code import VM, HackCode, VMCode
 from n2t_cpu_emulator.debug.differences import Differences
 from n2t_cpu_emulator.debug.lockstep import Event, KeysAtMeetings, Side
@@ -31,8 +29,6 @@ LONGEST_STRETCH = 500_000_000  # VM steps from one meeting to the next
 CYCLES_PER_STEP, SPARE_CYCLES = 100, 1_000_000  # more than any translation needs
 MOST_REPLAYED_STEPS = 1_000_000
 TO_THE_END = "until it ends or waits for a key"
-
-Key = TypeVar("Key")
 
 
 def check_translation(path: str, source: str, options: RunOptions, report: Report) -> None:
@@ -60,7 +56,7 @@ def _loaded(path: str, options: RunOptions, report: Report) -> CPUEmulator:
     return simulator
 
 
-def _looked_up(symbols: dict[Key, str], addresses: dict[str, int]) -> dict[Key, int]:
+def _looked_up[Key](symbols: dict[Key, str], addresses: dict[str, int]) -> dict[Key, int]:
     """Those that the assembly has. The course's own translator writes its symbols in lower case."""
     known = {name.lower(): address for name, address in addresses.items()} | addresses
     return {

@@ -7,7 +7,7 @@ from n2t_shared.hack import HEAP, SCREEN, WORD_MASK, signed
 _ESCAPES = {ord('"'): '\\"', ord("\\"): "\\\\", 128: "\\n", 129: "\\b"}
 
 # Calls a function of the program's with arguments. It gives None unless that returns.
-Caller = Callable[[str, list[int]], int | None]
+type Caller = Callable[[str, list[int]], int | None]
 
 
 def primitive_text(word: int, type_name: str) -> str | None:

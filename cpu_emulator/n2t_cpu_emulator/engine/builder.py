@@ -1,6 +1,7 @@
 """Builds one path of a routine: memory accesses, with stores forwarded to loads, and forks."""
 
 from collections.abc import Collection
+from typing import Self
 
 from n2t_cpu_emulator.engine.cells import Cells
 from n2t_shared.codegen.arithmetic import ANY_WORD, Arithmetic
@@ -17,7 +18,6 @@ from n2t_shared.codegen.ir import (
     Store,
     Value,
 )
-from n2t_shared.light_typing import Self
 
 
 class Builder(Arithmetic):

@@ -1,12 +1,9 @@
 """Facts about memory cells, and which of them an access can disturb."""
 
 from n2t_shared.codegen.ir import Value
-from n2t_shared.light_typing import Generic, TypeVar
-
-Fact = TypeVar("Fact")
 
 
-class Cells(Generic[Fact]):
+class Cells[Fact]:
     """Two addresses with one base are one cell or two for certain; otherwise only their ranges tell."""
 
     __slots__ = ("by_base",)
@@ -14,7 +11,7 @@ class Cells(Generic[Fact]):
     def __init__(self, by_base: dict[int, dict[int, tuple[Fact, int, int]]] | None = None) -> None:
         self.by_base = by_base or {}
 
-    def copy(self) -> "Cells[Fact]":
+    def copy(self) -> Cells[Fact]:
         return Cells({base: dict(cells) for base, cells in self.by_base.items()})
 
     def get(self, address: Value) -> Fact | None:

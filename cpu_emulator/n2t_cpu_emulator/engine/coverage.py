@@ -1,6 +1,7 @@
 """Finds which instructions a stretch of a run uses, at full speed, on a copy of the machine."""
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from n2t_cpu_emulator.engine.instruction_set import Flow
 from n2t_cpu_emulator.engine.machine import Machine
@@ -9,7 +10,6 @@ from n2t_cpu_emulator.engine.watch import Wrapped
 from n2t_shared.codegen.arithmetic import constant
 from n2t_shared.codegen.ir import REASON, Value
 from n2t_shared.hack import LCL, WORD_MASK
-from n2t_shared.light_typing import NamedTuple
 
 # Tables by pc. The second holds complements, so that it can start as zeros.
 _WAYS, _LOWEST_FRAMES = CELL_COUNT, CELL_COUNT + REASON

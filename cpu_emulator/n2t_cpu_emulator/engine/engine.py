@@ -1,12 +1,12 @@
 """Runs a program, and recognises when it has nothing more to do: idle cycles then cost nothing."""
 
 from time import perf_counter
+from typing import Any, NamedTuple
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.machine import SHORTEST_RUN, Machine, Snapshot, Trap, Tuning
 from n2t_cpu_emulator.engine.path import KEY_READ, KEY_WATCH
 from n2t_shared.hack import WORD_MASK
-from n2t_shared.light_typing import Any, NamedTuple
 from n2t_shared.simulation.simulator import Status
 
 SHORTEST_SLICE, LONGEST_SLICE = 2_000, 1 << 28

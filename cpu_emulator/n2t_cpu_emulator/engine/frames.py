@@ -8,7 +8,7 @@ from n2t_shared.hack import ARG, HEAP, LCL, SP, STACK
 LARGEST_FRAME = 200
 HEADROOM = 48  # words above LCL, which is as far as most traces reach
 
-Frame = tuple[int, int]  # LCL - SP and ARG - SP, which at one place in compiled code hardly ever change
+type Frame = tuple[int, int]  # LCL - SP and ARG - SP, which at one place in compiled code hardly ever change
 
 
 def frame_in(memory: memoryview) -> Frame | None:

@@ -1,10 +1,11 @@
 """What a trace takes for granted about pointers, and the guards that check it."""
 
+from typing import Self
+
 from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, STEP, Ladder, Path
 from n2t_shared.codegen.arithmetic import ANY_WORD, constant, plus
 from n2t_shared.codegen.ir import FALSE, LEAST_OFFSET, REASON, Bail, If, Statement, Value
 from n2t_shared.hack import WORD_MASK
-from n2t_shared.light_typing import Self
 
 FIRST_GUARD = 64  # a Bail's reason from here on is a guard's number
 

@@ -22,7 +22,7 @@ MOST_GUESSES = 4  # at where a return leads
 LEAST_LIKELIHOOD = 0.25  # of a path that copies code which has a trace
 LEAST_BUDGET, MOST_BUDGET = 6_000, 20_000  # statements
 
-Calls = tuple[int, ...]  # where they return to, the innermost last
+type Calls = tuple[int, ...]  # where they return to, the innermost last
 
 
 class Inliner:

@@ -2,12 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from n2t_cpu_emulator.engine.path import CELL_COUNT, Path
 from n2t_shared.codegen.ir import FALSE, Value
-from n2t_shared.light_typing import Generic, NamedTuple, TypeVar
-
-Shape = TypeVar("Shape", bound=Hashable)
 
 
 class Flow(NamedTuple):
@@ -21,7 +19,7 @@ class Flow(NamedTuple):
 ONWARD = Flow()
 
 
-class InstructionSet(ABC, Generic[Shape]):
+class InstructionSet[Shape: Hashable](ABC):
     """A loaded program. All its state but the pc is in the engine's memory."""
 
     cell_count = CELL_COUNT  # one that counts or watches has more

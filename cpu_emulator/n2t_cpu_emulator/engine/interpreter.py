@@ -1,6 +1,7 @@
 """Steps as machine code, for what is too cold to repay a trace. They also gather the profile."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.profile import Profile
@@ -9,7 +10,6 @@ from n2t_cpu_emulator.engine.wasm_steps import StepFunction, Tables, gate
 from n2t_shared.codegen.ir import REASON
 from n2t_shared.codegen.native import NativeCode
 from n2t_shared.codegen.wasm_words import FIRST_BYTE
-from n2t_shared.light_typing import Any
 
 PAGE = 512  # instructions that are decoded together
 TABLE_CELLS = 2 * REASON

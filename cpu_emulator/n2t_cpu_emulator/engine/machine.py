@@ -1,12 +1,12 @@
 """A program with its state, which can be stepped or run for so many cycles."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import KEY_WATCH, LOWEST_ADDRESSES
 from n2t_cpu_emulator.engine.steps import Steps
 from n2t_shared.codegen.ir import REASON
-from n2t_shared.light_typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.engine.native_tier import NativeTier
@@ -56,13 +56,13 @@ class Machine:
         vars(self).pop("native_tier", None)
 
     @cached_property
-    def python_tier(self) -> "PythonTier":
+    def python_tier(self) -> PythonTier:
         from n2t_cpu_emulator.engine.python_tier import PythonTier
 
         return PythonTier(self)
 
     @cached_property
-    def native_tier(self) -> "NativeTier":
+    def native_tier(self) -> NativeTier:
         from n2t_cpu_emulator.engine.native_tier import NativeTier
 
         return NativeTier(self)

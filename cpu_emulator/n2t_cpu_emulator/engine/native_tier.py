@@ -1,6 +1,7 @@
 """Runs a program as machine code, which returns here to have new code decoded, and hot code traced."""
 
 import weakref
+from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.engine.frames import frame_in
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD, Guard
@@ -11,7 +12,6 @@ from n2t_cpu_emulator.engine.profile import Sample
 from n2t_cpu_emulator.engine.trace_compiler import TraceCompiler
 from n2t_cpu_emulator.engine.tracer import Growth, Trace, Tracer
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON
-from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.engine.inliner import Inliner

@@ -14,7 +14,7 @@ CELL_COUNT = LOWEST_ADDRESSES + REASON
 STEP, HOT, UNDECODED, END_OF_PROGRAM, KEY_READ, WATCH, FIRST_FAULT = range(OUT_OF_FUEL + 1, OUT_OF_FUEL + 8)
 
 # Ever wider ranges that an address is hoped to be in. The last is the legal one.
-Ladder = tuple[tuple[int, int], ...]
+type Ladder = tuple[tuple[int, int], ...]
 POINTERS: Ladder = ((HEAP, KBD - 1), (STACK, KBD - 1), (STATIC, KBD), (0, KBD))
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from n2t_cpu_emulator.engine.machine import Machine
 
-Counts = memoryview | Counter[int]  # by pc
+type Counts = memoryview | Counter[int]  # by pc
 
 
 class Profile:

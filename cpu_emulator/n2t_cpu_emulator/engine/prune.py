@@ -4,7 +4,7 @@ from n2t_cpu_emulator.engine.cells import Cells
 from n2t_shared.codegen.ir import Bail, Goto, If, Let, Load, Routine, Statement, Store
 
 # For a cell that the likely path overwrites: the side branches before that point which do not.
-Branches = tuple[list[Statement], ...]
+type Branches = tuple[list[Statement], ...]
 
 
 def prune(routine: Routine, most_copies: int = 0) -> Routine:

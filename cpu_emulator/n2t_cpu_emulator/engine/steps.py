@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable
 from functools import partial
+from typing import Any
 
 from n2t_cpu_emulator.engine.instruction_set import InstructionSet
 from n2t_cpu_emulator.engine.path import LOWEST_ADDRESSES, DeadEnd, Ladder, Path
 from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import REASON, Bail, Compiled, Goto, Routine, Value
-from n2t_shared.light_typing import Any
 
 PC, OPERAND = (1, 0), (2, 0)  # a step's parameters
 

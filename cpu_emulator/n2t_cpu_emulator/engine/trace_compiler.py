@@ -15,7 +15,7 @@ MODULE_PATIENCE = 0.25  # meanwhile more traces may come, to share the module
 JOIN_PATIENCE = 2
 LARGEST_GROUP = 22_000  # statements
 
-Traces = dict[int, Trace]  # by label
+type Traces = dict[int, Trace]  # by label
 
 
 class Job(Thread):

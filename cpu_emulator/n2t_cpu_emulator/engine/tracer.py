@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from heapq import heappop, heappush
+from typing import Any, NamedTuple
 
 from n2t_cpu_emulator.engine.frames import Assumption, Frame, frame_on, out_of_usual_range
 from n2t_cpu_emulator.engine.hopes import HopefulPath, Hopes
@@ -10,7 +11,6 @@ from n2t_cpu_emulator.engine.path import DeadEnd
 from n2t_cpu_emulator.engine.profile import Profile
 from n2t_cpu_emulator.engine.prune import prune
 from n2t_shared.codegen.ir import FALSE, Goto, Repeat, Routine, Value
-from n2t_shared.light_typing import Any, NamedTuple
 
 LEAST_LIKELIHOOD = 0.02
 MOST_FORKS = 40  # Python allows 100 levels of indentation

@@ -1,6 +1,7 @@
 """Prints steps as WebAssembly: an interpreter that notes its way, and hands over to traces where it can."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from n2t_cpu_emulator.engine.hopes import FIRST_GUARD
 from n2t_cpu_emulator.engine.path import HOT, STEP, UNDECODED
@@ -9,7 +10,6 @@ from n2t_shared.codegen.arithmetic import plus
 from n2t_shared.codegen.ir import OUT_OF_FUEL, REASON, Bail, Goto, Repeat, Routine
 from n2t_shared.codegen.wasm_printer import PLACES_IN_SLOT, RETURN, Target, go_on
 from n2t_shared.codegen.wasm_statements import Statements
-from n2t_shared.light_typing import NamedTuple
 
 
 class Tables(NamedTuple):

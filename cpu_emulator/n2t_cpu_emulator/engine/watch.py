@@ -4,12 +4,12 @@ The condition is compiled in before every instruction, and folds away where noth
 """
 
 from collections.abc import Hashable
+from typing import Any, NamedTuple, Protocol
 
-from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet, Shape
+from n2t_cpu_emulator.engine.instruction_set import Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import WATCH, Path
 from n2t_shared.codegen.arithmetic import constant
 from n2t_shared.codegen.ir import OPPOSITES, SIGNS, SWAPPING_SIGNS, Value
-from n2t_shared.light_typing import Any, NamedTuple, Protocol
 
 
 class Condition(Hashable, Protocol):
@@ -34,7 +34,7 @@ class Comparison(NamedTuple):
     left: Operand
     right: Operand
 
-    def opposite(self) -> "Comparison":
+    def opposite(self) -> Comparison:
         return self._replace(op=OPPOSITES[self.op])
 
     def lower(self, path: Path, pc: Value) -> Value:
@@ -45,7 +45,7 @@ def script_condition(left: Operand, op: str, right: Operand) -> Comparison:
     return Comparison(SIGNS[op], right, left) if op in SWAPPING_SIGNS else Comparison(SIGNS[op], left, right)
 
 
-class Wrapped(InstructionSet[Shape]):
+class Wrapped[Shape: Hashable](InstructionSet[Shape]):
     """A program with something added to its instructions."""
 
     def __init__(self, program: InstructionSet[Any]) -> None:
@@ -64,7 +64,7 @@ class Wrapped(InstructionSet[Shape]):
         return self.program.successors(pc)
 
 
-WatchedShape = tuple[Hashable, tuple[Condition, ...]]  # a step is compiled for its conditions
+type WatchedShape = tuple[Hashable, tuple[Condition, ...]]  # a step is compiled for its conditions
 
 
 class Watched(Wrapped[WatchedShape]):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER, ERROR_FLAG
@@ -11,7 +12,6 @@ from n2t_cpu_emulator.hack.instructions import BAD_JUMP, BAD_WORD, HackProgram
 from n2t_shared.diagnostics import Diagnostic, SourceError
 from n2t_shared.files import MAP_SUFFIX
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
-from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.rom import Rom
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span
@@ -47,7 +47,7 @@ class CPUEmulator(Emulator):
         paths = [stem + extension for stem in stems for extension in (".asm", ".hack")]
         return next(filter(os.path.isfile, paths), paths[0])
 
-    def solution(self, path: str, grading: "Grading") -> str:
+    def solution(self, path: str, grading: Grading) -> str:
         from n2t_cpu_emulator.hack.grading import solution
 
         return solution(path, grading)
@@ -74,7 +74,7 @@ class CPUEmulator(Emulator):
             )
         return self.common_variable(name, ("ROM[i]", "PC"))
 
-    def operand(self, name: Word) -> "Operand | None":
+    def operand(self, name: Word) -> Operand | None:
         from n2t_cpu_emulator.engine.watch import Operand
 
         return Operand("pc") if name.text == "PC" else super().operand(name)

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-
-from n2t_shared.light_typing import TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from n2t_shared.assembler_process import AssemblerProcess
 
-_started: dict[str, "AssemblerProcess"] = {}
+_started: dict[str, AssemblerProcess] = {}
 
 
 @contextmanager
@@ -24,7 +23,7 @@ def head_start(arguments: list[str]) -> Iterator[None]:
         yield
 
 
-def claim_assembler(path: str) -> "AssemblerProcess | None":
+def claim_assembler(path: str) -> AssemblerProcess | None:
     return _started.pop(path, None)
 
 

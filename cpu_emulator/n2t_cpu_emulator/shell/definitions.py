@@ -20,7 +20,7 @@ class Definitions(NamedTuple):
     additions: dict[str, Class]  # each replaces only the members that it has
     words: dict[str, Word]
 
-    def overridden_by(self, later: "Definitions") -> "Definitions":
+    def overridden_by(self, later: Definitions) -> Definitions:
         words = {name: word for name, word in self.words.items() if word.file not in later.classes}
         return Definitions(self.classes | later.classes, {}, words | later.words)
 

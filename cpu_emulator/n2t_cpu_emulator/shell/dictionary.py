@@ -68,7 +68,7 @@ class Dictionary(NamedTuple):
                 if taken != call.argument_count:
                     yield call
 
-    def without_code(self) -> "Dictionary":
+    def without_code(self) -> Dictionary:
         return self._replace(rom=EMPTY.rom, routines={}, links={}, traps={})
 
 

@@ -52,7 +52,7 @@ def read_image(path: str) -> Image:
         is_whole = unpacker.eof and not unpacker.unused_data
         if version and int(version[1]) == FORMAT_VERSION and is_whole and _fits_the_machine(image):
             return image
-    except (zlib.error, ValueError):
+    except zlib.error, ValueError:
         pass
     raise SourceError(f"the image {path} is damaged", hint="it was cut short or changed after it was saved")
 

@@ -27,7 +27,7 @@ LONGEST_ROUTINE = 200  # of the translator's, in cycles
 _WAITING_CLASSES = ("Sys", "Keyboard")
 
 # A number is the engine's trap.
-Ending = int | Literal["returned", "halted", "waiting", "interrupted", "endless"]
+type Ending = int | Literal["returned", "halted", "waiting", "interrupted", "endless"]
 
 
 class Trapped(SourceError):

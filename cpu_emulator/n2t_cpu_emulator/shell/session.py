@@ -32,7 +32,7 @@ class State(NamedTuple):
     dictionary: Dictionary
     ram: bytes
 
-    def differs_from(self, other: "State") -> bool:
+    def differs_from(self, other: State) -> bool:
         """The registers and the stack do not count: nothing there lasts from one entry to the next."""
         lasting = (slice(2 * STATIC, 2 * STACK), slice(2 * HEAP, None))  # two bytes to a word
         return self.dictionary is not other.dictionary or any(self.ram[at] != other.ram[at] for at in lasting)

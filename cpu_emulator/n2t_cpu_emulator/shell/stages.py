@@ -39,7 +39,7 @@ class _Stage:
         self.name, self.module = name, module
         self.process = self._start()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> subprocess.Popen[bytes]:
         command = [*stage_command(self.module), "--serve"]
         return subprocess.Popen(
             command,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from n2t_cpu_emulator.emulator import Emulator, index_in
 from n2t_cpu_emulator.vm.instructions import VMProgram
@@ -10,7 +11,6 @@ from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.diagnostics import Diagnostic, InputError, SourceError
 from n2t_shared.files import require_file
 from n2t_shared.hack import KBD, SP, STACK, TEMP, TEMP_SIZE
-from n2t_shared.light_typing import TYPE_CHECKING
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span, stem_of
 from n2t_shared.vm.linker import BOOT, MAIN, TESTED_CLASSES, link
@@ -37,7 +37,7 @@ class VMEmulator(Emulator):
         alone = (path for path in paths if os.path.isfile(path) and stem_of(path) not in ("Main", "Sys"))
         return next(alone, os.path.dirname(stems[0]) or os.curdir)
 
-    def solution(self, path: str, grading: "Grading") -> str:
+    def solution(self, path: str, grading: Grading) -> str:
         from n2t_cpu_emulator.vm.grading import solution
 
         return solution(path, self.context.script or "", self.context.builtin, grading)
@@ -119,7 +119,7 @@ class VMEmulator(Emulator):
 
         return stuck_loop(self.engine, period, self.layout.place, self._calls())
 
-    def _calls(self) -> "list[Call]":
+    def _calls(self) -> list[Call]:
         from n2t_cpu_emulator.vm.call_stack import calls_in_progress
 
         return [*calls_in_progress(self.layout, self.engine.memory, self.engine.pc)]

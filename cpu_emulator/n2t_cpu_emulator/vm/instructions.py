@@ -1,12 +1,13 @@
 """What a VM command does."""
 
+from typing import NamedTuple
+
 from n2t_cpu_emulator.engine.instruction_set import ONWARD, Flow, InstructionSet
 from n2t_cpu_emulator.engine.path import END_OF_PROGRAM, FIRST_FAULT, POINTERS, Ladder, Path
 from n2t_cpu_emulator.vm.layout import SEGMENT_POINTERS, Layout
 from n2t_shared.codegen.arithmetic import constant, plus
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
 from n2t_shared.hack import ARG, FRAME_SIZE, HEAP, KBD, LCL, SP, STACK, TEMP, THAT, THIS
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.vm.commands import UNARY, class_of
 from n2t_shared.vm.linker import calls
 

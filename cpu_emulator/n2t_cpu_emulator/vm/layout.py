@@ -1,10 +1,10 @@
 """A linked program as the emulator holds it: each command at a pc, each static at an address."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError, counted
 from n2t_shared.hack import ARG, LCL, STACK, STATIC, THAT, THIS, WORD_MASK
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.vm.commands import Command, Function, Program, VMFile
 from n2t_shared.vm.linker import BOOT
 

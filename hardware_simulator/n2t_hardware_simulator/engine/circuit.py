@@ -5,11 +5,11 @@ no mask, and computes sixteen gates at once when its words are full.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from n2t_hardware_simulator.hdl.chip import bit_mask
 from n2t_shared.codegen.arithmetic import Arithmetic, constant, plus
 from n2t_shared.codegen.ir import FALSE, OPPOSITES, Let, Value
-from n2t_shared.light_typing import NamedTuple, Protocol
 
 # Ops beyond the IR's, for what comes from outside. Each has a number as its first operand.
 INPUT, REGISTER, READ, CLOCK, KEY = LEAVES = ("input", "register", "read", "clock", "key")
@@ -90,7 +90,7 @@ class Circuit(Logic):
         return len(self.definitions)
 
     @property
-    def callees(self) -> list["Circuit"]:
+    def callees(self) -> list[Circuit]:
         """One for each part that is called."""
         return [memory.called.circuit for memory in self.memories if memory.called]
 

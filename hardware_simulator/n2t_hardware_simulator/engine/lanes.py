@@ -1,11 +1,11 @@
 """Moves bits between words, and finds the one-bit parts that can share a word as its lanes."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import BITWISE, KEY, LEAVES, Circuit, Logic
 from n2t_hardware_simulator.hdl.chip import Chip, Net, bit_mask
 from n2t_shared.codegen.ir import FALSE, TRUE, Value
-from n2t_shared.light_typing import NamedTuple
 
 MOST_LANES = 16
 LEAST_LANES = 4  # fewer do not repay packing them

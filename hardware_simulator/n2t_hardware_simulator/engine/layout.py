@@ -1,9 +1,9 @@
 """Where a circuit's pins and state lie in the cells of the IR's memory."""
 
 from itertools import accumulate
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import Circuit
-from n2t_shared.light_typing import NamedTuple
 
 SPARE_CELLS = 8  # for each operation, register and memory: more than the nodes that lowering makes of one
 WRITE_CELLS = 3  # for each memory

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import CLOCK, INPUT, READ, REGISTER, Circuit, Instance, Logic
 from n2t_hardware_simulator.engine.layout import Layout
 from n2t_hardware_simulator.engine.pieces import store_in
 from n2t_shared.codegen.ir import FALSE, Bail, Goto, If, Load, Value
 from n2t_shared.hack import WORD_MASK
-from n2t_shared.light_typing import NamedTuple
 
 # A routine's later pieces have the entries that leave the same remainder, and so have all subroutines.
 EVALUATE, RUN, WATCH, CLOCK_CALLED, SUBROUTINES = ENTRIES = range(5)

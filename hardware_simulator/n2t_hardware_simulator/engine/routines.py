@@ -137,7 +137,7 @@ def _watch_key(code: Lowering, chip: Instance) -> None:
     """Gates read the keyboard all the time. A cycle notices it if it would end otherwise with another key."""
     layout = code.layout
     other = code.instance(FALSE, code.select(code.cell(layout.key), FALSE, (0, LARGEST_CONSTANT)))
-    changes = list(map(code.differs, chip.next_registers(), other.next_registers()))
+    changes = list(map(code.differs, chip.next_registers(), other.next_registers(), strict=True))
     for first, second in zip(chip.memories(), other.memories(), strict=True):
         written = code.any_of(
             (code.differs(first.address, second.address), code.differs(first.written, second.written))

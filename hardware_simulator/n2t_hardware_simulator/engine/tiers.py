@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from n2t_hardware_simulator.engine.circuit import Circuit
 from n2t_hardware_simulator.engine.layout import Layout, Probe
@@ -11,7 +12,6 @@ from n2t_hardware_simulator.engine.pieces import renumbered
 from n2t_hardware_simulator.engine.routines import leave_if_out_of_range, routines, subroutines
 from n2t_shared.codegen.ir import REASON, Compiled, Routine
 from n2t_shared.codegen.python_printer import compile_python
-from n2t_shared.light_typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from n2t_shared.codegen.native import NativeCode

@@ -1,8 +1,8 @@
 """A chip whose parts have been found and whose wiring has been checked."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 TRUE_WIRE, FALSE_WIRE, CLOCK_WIRE = "true", "false", "clk"
@@ -47,7 +47,7 @@ class Chip:
     def pins(self) -> dict[str, int]:
         return self.inputs | self.outputs | self.internals
 
-    def has_pins_of(self, other: "Chip") -> bool:
+    def has_pins_of(self, other: Chip) -> bool:
         """By name and width, in any order."""
         return (self.inputs, self.outputs) == (other.inputs, other.outputs)
 
@@ -57,7 +57,7 @@ class Chip:
         followed = part.chip.follows.get(net.pin, ())
         return (source for pin, sources in part.inputs.items() if pin in followed for source in sources)
 
-    def family(self, known: Callable[["Chip"], bool] = lambda _: False) -> list["Chip"]:
+    def family(self, known: Callable[[Chip], bool] = lambda _: False) -> list[Chip]:
         """This chip and those below it, each once and after its parts. A `known` one is left out, whole."""
         found, seen = [], {self}
         stack = [(self, iter(self.parts))]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from n2t_hardware_simulator.builtin_chips import BUILTINS, PRIMITIVES, WEB_IDE_ONLY, builtin_chip
 from n2t_hardware_simulator.hdl.chip import Chip, declared
@@ -9,7 +10,6 @@ from n2t_hardware_simulator.hdl.nodes import Bus, Definition, Name, PartStatemen
 from n2t_hardware_simulator.hdl.parser import parse
 from n2t_hardware_simulator.hdl.wiring import wire_up
 from n2t_shared.diagnostics import Diagnostic, Report, SourceError, as_diagnostics, did_you_mean
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span, read_source, stem_of
 
 MOST_PARTS = 100_000_000  # at any depth; the whole computer, down to Nand and DFF, has about 3 million

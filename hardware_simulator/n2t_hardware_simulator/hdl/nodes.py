@@ -1,6 +1,7 @@
 """An .hdl file as it is written."""
 
-from n2t_shared.light_typing import NamedTuple
+from typing import NamedTuple
+
 from n2t_shared.source import Span
 
 WIDEST_BUS = 16

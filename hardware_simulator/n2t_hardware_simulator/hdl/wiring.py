@@ -1,6 +1,7 @@
 """Checks a definition's connections against the pins of its parts, and makes a Chip of it."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from n2t_hardware_simulator.hdl.chip import (
     CLOCK_WIRE,
@@ -19,7 +20,6 @@ from n2t_hardware_simulator.hdl.nodes import Bus, Definition, PartStatement
 from n2t_hardware_simulator.hdl.ordering import put_in_order
 from n2t_hardware_simulator.hdl.overlaps import without_overlaps
 from n2t_shared.diagnostics import Report, SourceError, counted, did_you_mean
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import Span
 
 MOST_NEAR_NAMES = 30  # looking for one takes time in proportion to the chip

@@ -35,7 +35,10 @@ class Counterexample:
         last = self.cycles[-1]
         for time, cycle in enumerate(self.cycles):
             label = f"time {time}" if len(self.cycles) > 1 else "actual"
-            given = [*[str(cycle.key)] * self.has_key, *map(shown_value, cycle.inputs, self.inputs.values())]
+            given = [
+                *[str(cycle.key)] * self.has_key,
+                *map(shown_value, cycle.inputs, self.inputs.values(), strict=False),
+            ]
             # Earlier cycles looked at other addresses of a memory.
             outputs = [
                 shown_value(cycle.actual[at], width) if at < self.pin_count or cycle is last else ""

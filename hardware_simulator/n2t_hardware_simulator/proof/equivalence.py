@@ -141,15 +141,18 @@ class Comparer:
             key, after_tick = logic.unknown(), logic.unknown(1)
             clock = logic.invert(logic.spread(after_tick))
             actual, expected = (
-                list(map(logic.low, state.given(inputs, key, clock).outputs(), widths)) for state in states
+                list(map(logic.low, state.given(inputs, key, clock).outputs(), widths, strict=False))
+                for state in states
             )
             compared = list(self.contract.compared(expected))
-            wrong = logic.any_of(map(self._both, compared, map(logic.differs, actual, expected)))
+            wrong = logic.any_of(
+                map(self._both, compared, map(logic.differs, actual, expected, strict=False), strict=False)
+            )
             allowed = self._both(allowed, self.contract.allowed(logic, inputs))
             cycles = [*cycles, _UnknownCycle(inputs, key, after_tick, actual, expected, compared)]
             ticks = [state.given(inputs, key) for state in states]
             yield _Frame(allowed, wrong, cycles, ticks)
-            states = list(map(State.after, states, ticks))
+            states = list(map(State.after, states, ticks, strict=True))
 
     def _starts(self) -> list[State]:
         """All zeros, except that the two share a ROM, which may hold any program."""
@@ -179,7 +182,7 @@ class Comparer:
 
     def _write_alike(self, states: list[State], pairs: list[tuple[int, int]]) -> bool:
         frame, logic = next(self._frames(states)), self.logic
-        ours, theirs = map(State.after, states, frame.ticks)
+        ours, theirs = map(State.after, states, frame.ticks, strict=True)
         faults = []
         for first, second in pairs:
             address = logic.unknown(self.circuits[0].memories[first].address_width)

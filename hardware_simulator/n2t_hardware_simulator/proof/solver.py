@@ -16,7 +16,7 @@ ONE, ZERO = 1, -1  # literals
 BITS = range(16)
 WAIT_SECONDS = 0.1  # on Windows, Ctrl-C is only noticed between waits
 
-Bits = list[int]  # a literal for each bit of a word, lowest first
+type Bits = list[int]  # a literal for each bit of a word, lowest first
 
 
 class Undecided(Exception):
@@ -141,7 +141,7 @@ class _Formula:
                     self.clauses += [[apart, a, -b], [apart, -a, b]]
 
     def _differ(self, a: Bits, b: Bits) -> int:
-        return self.any_of(list(map(self._xor, a, b)))
+        return self.any_of(list(map(self._xor, a, b, strict=False)))
 
     def _sum(self, a: Bits, b: Bits, carry: int) -> Bits:
         total = []

@@ -1,6 +1,7 @@
 """Runs a circuit on unknowns instead of numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from n2t_hardware_simulator.engine.circuit import (
     CLOCK,
@@ -13,7 +14,6 @@ from n2t_hardware_simulator.engine.circuit import (
     Memory,
 )
 from n2t_shared.codegen.ir import FALSE, Value
-from n2t_shared.light_typing import NamedTuple
 
 
 class Unknowns(Logic):
@@ -24,7 +24,7 @@ class Unknowns(Logic):
         return [self.unknown(width) for width in widths]
 
     def any_differ(self, left: Sequence[Value], right: Sequence[Value], widths: Iterable[int]) -> Value:
-        return self.any_of(map(self.differs, left, right, widths))
+        return self.any_of(map(self.differs, left, right, widths, strict=False))
 
 
 class State(NamedTuple):
@@ -35,11 +35,11 @@ class State(NamedTuple):
     writes: tuple[list[Memory], ...] = ()  # those of each cycle since
 
     @classmethod
-    def at_start(cls, circuit: Circuit, logic: Unknowns) -> "State":
+    def at_start(cls, circuit: Circuit, logic: Unknowns) -> State:
         return cls(circuit, logic, [FALSE] * len(circuit.registers), {})
 
     @classmethod
-    def arbitrary(cls, circuit: Circuit, logic: Unknowns) -> "State":
+    def arbitrary(cls, circuit: Circuit, logic: Unknowns) -> State:
         registers = logic.unknowns(register.width for register in circuit.registers)
         return cls(circuit, logic, registers, {number: number for number in range(len(circuit.memories))})
 
@@ -53,7 +53,7 @@ class State(NamedTuple):
 
         return Instance(self.circuit, self.logic, surroundings)
 
-    def after(self, cycle: Instance) -> "State":
+    def after(self, cycle: Instance) -> State:
         return self._replace(registers=list(cycle.next_registers()), writes=(*self.writes, cycle.memories()))
 
     def word(self, memory: int, address: Value) -> Value:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from n2t_hardware_simulator.hdl.chip import Chip, Part, bus_name
 
-Bit = tuple[str, int]
+type Bit = tuple[str, int]
 STATE: Bit = ("", 0)  # where a path starts or ends at the clock
 _BIT_FOR_BIT = ("Not16", "And16", "Or16", "Nand16", "Xor16", "Mux16", "Mux4Way16", "Mux8Way16")
 
@@ -13,11 +13,11 @@ _BIT_FOR_BIT = ("Not16", "And16", "Or16", "Nand16", "Xor16", "Mux16", "Mux4Way16
 class Arrival(NamedTuple):
     depth: int
     part: Part | None = None  # the last that was passed
-    before: "Arrival | None" = None
+    before: Arrival | None = None
 
 
-Arrivals = dict[Bit, Arrival]  # at one bit, from each bit that reaches it
-Delays = dict[Bit, Arrivals]  # for each output bit, and STATE
+type Arrivals = dict[Bit, Arrival]  # at one bit, from each bit that reaches it
+type Delays = dict[Bit, Arrivals]  # for each output bit, and STATE
 
 
 class Path(NamedTuple):

@@ -27,7 +27,7 @@ node [fontname="Helvetica", fontsize=11, shape=plain];
 edge [fontname="Helvetica", fontsize=10, arrowsize=0.5];
 """
 
-_TagKey = tuple[str, Connection | None]  # a pin, and the connection if it takes only some bits
+type _TagKey = tuple[str, Connection | None]  # a pin, and the connection if it takes only some bits
 
 
 def schematic(chip: Chip) -> bytes:

@@ -30,7 +30,7 @@ class _Port(NamedTuple):
     width: int
 
 
-Ports = dict[str, _Port]
+type Ports = dict[str, _Port]
 
 # What a chip needs from outside beyond its pins, if it holds one of these built-ins.
 _DEVICE_PORTS = {

@@ -28,7 +28,9 @@ def value_change_dump(recording: Recording) -> str:
         before = [-1] * len(variables)
         for moment, step in enumerate(recording.steps):
             values = [int(step.ticked), step.time, *step.values]
-            for variable, value in compress(zip(variables, values, strict=True), map(ne, values, before)):
+            for variable, value in compress(
+                zip(variables, values, strict=True), map(ne, values, before, strict=True)
+            ):
                 writer.change(variable, moment, value)
             before = values
         writer.flush(len(recording.steps))

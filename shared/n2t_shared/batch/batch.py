@@ -107,5 +107,5 @@ def _programs(jobs: Sequence[Job], kind: type[Simulator]) -> Iterator[str]:
             if has_extension(path, ".asm"):
                 try:
                     yield job.submission.find(path) if job.submission else path
-                except (InputError, OSError):  # the script's own run tells of it
+                except InputError, OSError:  # the script's own run tells of it
                     continue

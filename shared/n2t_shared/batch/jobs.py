@@ -2,10 +2,10 @@
 
 import os
 from time import perf_counter
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.files import files_below, has_extension, require_file
-from n2t_shared.light_typing import TYPE_CHECKING, Literal, NamedTuple
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.comparison import ComparisonFailure
 from n2t_shared.script.language import check, owner
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from n2t_shared.batch.grading import Grading
     from n2t_shared.batch.submission import Submission
 
-Verdict = Literal["passed", "ran", "skipped", "failed"]  # ran: it ended well, but compared nothing
+type Verdict = Literal["passed", "ran", "skipped", "failed"]  # ran: it ended well, but compared nothing
 
 
 class Outcome(NamedTuple):
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
 class Job:
     def __init__(
-        self, script: Script, faults: list[Diagnostic], submission: "Submission | None" = None
+        self, script: Script, faults: list[Diagnostic], submission: Submission | None = None
     ) -> None:
         self.script = script
         self.faults = faults  # what parsing found
@@ -113,7 +113,7 @@ def lost_job(
     return _credited(outcome, grading)
 
 
-def _credited(outcome: Outcome, grading: "Grading") -> Outcome:
+def _credited(outcome: Outcome, grading: Grading) -> Outcome:
     files, built_ins = (tuple(dict.fromkeys(names)) for names in (grading.files, grading.built_ins))
     doubts = [
         Diagnostic(f"{path} was graded, not {', '.join(others)}", severity="warning")
@@ -124,7 +124,7 @@ def _credited(outcome: Outcome, grading: "Grading") -> Outcome:
 
 
 def _judged(
-    job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, grading: "Grading | None"
+    job: Job, kind: type[Simulator], options: RunOptions, roms: RomLoader, grading: Grading | None
 ) -> Outcome:
     began, report = perf_counter(), Report()
     report.extend(job.faults)

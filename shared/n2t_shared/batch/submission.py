@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError, as_diagnostics
 from n2t_shared.files import files_below, has_extension
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.source import read_source
 
 SUPPLIED_FOLDERS = {"demo", "builtinchips"}  # in the course's download, they hold chips that are ready made

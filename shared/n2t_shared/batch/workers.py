@@ -135,7 +135,7 @@ def _outcome(future: Future[Outcome], job: Job, setting: Setting, timeout: float
     except TimeoutError:
         hint = "--timeout SECONDS sets the limit"
         return _lost(job, setting, f"it had not ended after {timeout:g} s", hint, timeout or 0)
-    except (ProcessExpired, MemoryError):
+    except ProcessExpired, MemoryError:
         return _lost(job, setting, "it ran out of memory, or its process was killed")
 
 

@@ -5,13 +5,13 @@ list of statements ends in an exit. A routine is given fuel, and each exit pays 
 """
 
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from n2t_shared.hack import WORD_MASK, signed
-from n2t_shared.light_typing import NamedTuple
 
 # A node plus a constant, wrapped to 16 bits. Node 0 is zero, so (0, n) is the constant n.
 # As an address it does not wrap: the offset may be any cell's number, or down to -LEAST_OFFSET.
-Value = tuple[int, int]
+type Value = tuple[int, int]
 LEAST_OFFSET = 256
 
 FALSE: Value = (0, 0)
@@ -43,7 +43,7 @@ MEANINGS: dict[str, Callable[[int, int], int]] = {
 # A routine returns the pc to go on at, plus REASON times a Bail's reason, and the fuel left.
 REASON = 1 << 16
 OUT_OF_FUEL = 1
-Compiled = Callable[..., tuple[int, int]]  # a routine as a Python function
+type Compiled = Callable[..., tuple[int, int]]  # a routine as a Python function
 
 
 class Let(NamedTuple):
@@ -72,7 +72,7 @@ class If(NamedTuple):
     op: str  # a comparison
     left: Value
     right: Value
-    body: list["Statement"]
+    body: list[Statement]
 
 
 class Goto(NamedTuple):
@@ -98,7 +98,7 @@ class Bail(NamedTuple):
     reason: int
 
 
-Statement = Let | Load | Store | If | Goto | Repeat | Bail
+type Statement = Let | Load | Store | If | Goto | Repeat | Bail
 
 
 class Routine(NamedTuple):

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 DEEPEST = 12  # a tangle of jumps would otherwise make nearly every node the head of a loop
 
-Graph = Mapping[int, Collection[int]]  # each node's successors
+type Graph = Mapping[int, Collection[int]]  # each node's successors
 
 
 class Loop(NamedTuple):
     head: int
-    rest: list["Item"]
+    rest: list[Item]
 
 
-Item = int | Loop
+type Item = int | Loop
 
 
 def nested(graph: Graph, hot: Collection[int] = ()) -> list[Item]:

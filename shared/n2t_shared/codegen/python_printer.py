@@ -1,5 +1,7 @@
 """Prints a routine as a Python function `routine(m, fuel, *arguments) -> (outcome, fuel)`."""
 
+from typing import Any, assert_never
+
 from n2t_shared.codegen.ir import (
     OPPOSITES,
     OUT_OF_FUEL,
@@ -17,7 +19,6 @@ from n2t_shared.codegen.ir import (
     Value,
 )
 from n2t_shared.hack import SIGN_BIT
-from n2t_shared.light_typing import Any, assert_never
 
 _OPS = {
     "add": "{} + {} & 65535",

@@ -20,7 +20,7 @@ TALL = 30  # lines; from here on there is room for more panels
 LONGEST_LINE = 1000  # characters; no terminal shows more
 CHANGED, HERE = "bold yellow", "bold green"
 
-Values = dict[tuple[str, str], str]  # by panel's title and name
+type Values = dict[tuple[str, str], str]  # by panel's title and name
 
 
 class Block(NamedTuple):

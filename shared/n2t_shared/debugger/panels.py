@@ -25,7 +25,7 @@ VALUES_SHARE, VALUES_WIDTH = 0.44, 56  # of the whole width, and at most
 SCREEN_WIDTH = 128  # characters, at most
 _IN_ASCII = str.maketrans("│─▶●…→·", "|->*~>-")
 
-Column = tuple[list[Block], int]  # and its width
+type Column = tuple[list[Block], int]  # and its width
 
 
 class Encodable:
@@ -112,7 +112,12 @@ def _narrowed(rows: list[tuple[str, str]], width: int) -> list[tuple[str, str]]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     first = next((at for at in range(len(widths)) if sum(widths[at:]) + len(widths) - at + 2 <= width), 0)
     return [
-        (name, "|".join(["…" if first else "", *map(str.rjust, cells[first:], widths[first:]), ""]))
+        (
+            name,
+            "|".join(
+                ["…" if first else "", *map(str.rjust, cells[first:], widths[first:], strict=False), ""]
+            ),
+        )
         for (name, _), cells in zip(rows, table, strict=True)
     ]
 

@@ -36,8 +36,8 @@ class ScriptPoint:
     after: bool = False
 
 
-MachineStop = Arrival | Change | Write
-Stop = MachineStop | ScriptPoint
+type MachineStop = Arrival | Change | Write
+type Stop = MachineStop | ScriptPoint
 
 
 class Paused(Exception):

@@ -14,8 +14,8 @@ from n2t_shared.script.values import parse_number
 from n2t_shared.simulation.simulator import Simulator, Variable, Word
 from n2t_shared.source import Source, Span
 
-Stride = Literal["step", "next", "finish"]
-Restore = Callable[[], None]  # puts back what was saved, any number of times
+type Stride = Literal["step", "next", "finish"]
+type Restore = Callable[[], None]  # puts back what was saved, any number of times
 
 
 class Frame(NamedTuple):
@@ -45,13 +45,13 @@ class Location(NamedTuple):
     term: Term
     description: str
     place: Span | None
-    scope: "Scope"  # for a condition, which is evaluated there
+    scope: Scope  # for a condition, which is evaluated there
 
 
 class Scope:
     """Gives names their meaning. Every simulator has the variables that its scripts use."""
 
-    def __init__(self, target: "Target") -> None:
+    def __init__(self, target: Target) -> None:
         self.target = target
 
     def find(self, name: str) -> Value:

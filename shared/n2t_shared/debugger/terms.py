@@ -19,14 +19,14 @@ class Number:
 class Cell:
     """The word of RAM at an address."""
 
-    address: "Term"
+    address: Term
 
 
 @dataclass(frozen=True)
 class Operation:
     op: str  # one of the IR's
-    left: "Term"
-    right: "Term"
+    left: Term
+    right: Term
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Named:
     variable: Variable = field(compare=False)
 
 
-Term = Number | Cell | Operation | At | Named
+type Term = Number | Cell | Operation | At | Named
 ZERO, ALWAYS = Number(0), Number(WORD_MASK)
 
 

@@ -22,8 +22,8 @@ SLICE_SECONDS = 0.02  # between checkpoints, and between looks at Ctrl-C
 SHORTEST_SLICE, LONGEST_SLICE = 1 << 12, 1 << 30
 NEARBY = 512  # moves, which are quicker to replay than to think about
 
-Reading = tuple[int, ...] | None  # what a stop looks at; None if a pointer on the way is bad
-Stops = Callable[[], Sequence[Stop]]  # gives those of the present moment
+type Reading = tuple[int, ...] | None  # what a stop looks at; None if a pointer on the way is bad
+type Stops = Callable[[], Sequence[Stop]]  # gives those of the present moment
 
 
 class Edit(NamedTuple):

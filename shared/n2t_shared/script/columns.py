@@ -1,8 +1,9 @@
 """The columns of an output-list, and how they print."""
 
+from typing import NamedTuple
+
 from n2t_shared.diagnostics import SourceError
 from n2t_shared.hack import WORD_MASK
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import decimal
 

@@ -15,7 +15,7 @@ from n2t_shared.source import Span, read_source
 
 STOPPED = "Script reached a '!' terminator"
 
-Action = Callable[[], object]
+type Action = Callable[[], object]
 
 
 class Stop(Exception):

@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Word
 from n2t_shared.source import Source, Span, decimal
 
@@ -63,7 +63,7 @@ class While(NamedTuple):
     span: Span
 
 
-Step = Command | Repeat | While
+type Step = Command | Repeat | While
 
 
 class Script:

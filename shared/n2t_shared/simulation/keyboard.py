@@ -4,11 +4,11 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from contextlib import closing
+from typing import NamedTuple
 
 from n2t_shared.command_line import ArgumentTypeError
 from n2t_shared.diagnostics import did_you_mean
 from n2t_shared.hack import LARGEST_CONSTANT
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Simulator, Status
 
 _SPECIAL_KEYS = "newline backspace left up right down home end pageup pagedown insert delete esc"

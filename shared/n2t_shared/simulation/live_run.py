@@ -16,8 +16,8 @@ SLICE_SECONDS = 0.002  # how often the clock is looked at while running
 MOST_TYPED_AHEAD = 64
 KEY_PATIENCE_SECONDS = 2.0  # a key that the program has not read by then is let go
 
-Control = Literal["quit", "pause", "full speed"]
-Event = int | Control  # a number is the key that is now down; 0 for none
+type Control = Literal["quit", "pause", "full speed"]
+type Event = int | Control  # a number is the key that is now down; 0 for none
 CONTROLS: dict[str, Control] = {"p": "pause", "f": "full speed", "q": "quit", "c": "quit", "w": "quit"}
 CONTROLS_HELP = "Ctrl+P pause, Ctrl+F full speed, Ctrl+Q quit"
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from n2t_shared.command_line import ArgumentParser, ArgumentTypeError, Namespace
 from n2t_shared.display import printable
 from n2t_shared.files import has_extension
-from n2t_shared.light_typing import TYPE_CHECKING, NamedTuple
 from n2t_shared.script.values import assignment
 from n2t_shared.simulation.simulator import Simulator, Word
 
@@ -19,7 +19,7 @@ FULL_SPEED = 0
 class RunOptions(NamedTuple):
     builtin: list[str]
     parts: list[str]  # folders to search for the chips that a chip's own folder lacks
-    keys: list["Stroke"]
+    keys: list[Stroke]
     cycles: int | None
     settings: list[tuple[str, str]]
     printed: list[str]
@@ -123,7 +123,7 @@ def show_results(simulator: Simulator, options: RunOptions) -> None:
         print(printable(f"{name}={simulator.variable(Word(name, None)).get()}"))
 
 
-def _keys(text: str, rate: int) -> list["Stroke"]:
+def _keys(text: str, rate: int) -> list[Stroke]:
     from n2t_shared.simulation.keyboard import parse_keys
 
     return parse_keys(text, rate)

@@ -7,8 +7,8 @@ down, it makes such a read once. A read that waits for a key, it makes again and
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from n2t_shared.light_typing import NamedTuple
 from n2t_shared.simulation.simulator import Status
 
 MOST_READS = 32

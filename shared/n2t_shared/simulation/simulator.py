@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from n2t_shared.diagnostics import Diagnostic, Report
-from n2t_shared.light_typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.source import Span
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from n2t_shared.simulation.polling import Lookahead
 
 # halted: the whole state repeats, or the program ran off its end. waiting: it repeats, but reads a key.
-Status = Literal["running", "key read", "halted", "waiting"]
+type Status = Literal["running", "key read", "halted", "waiting"]
 
 
 class Word(NamedTuple):
@@ -65,12 +65,12 @@ class Simulator(ABC):
         """What a script with no `load` means, given the paths that it may be named for, without extension."""
 
     @classmethod
-    def set_up(cls, options: "RunOptions") -> None:
+    def set_up(cls, options: RunOptions) -> None:
         """Begin a command, a worker process or another student's folder: forget all that was read."""
         return
 
     @abstractmethod
-    def solution(self, path: str, grading: "Grading") -> str:
+    def solution(self, path: str, grading: Grading) -> str:
         """What to load in place of the path that a teacher's script names. May raise NothingToGrade."""
 
     @abstractmethod
@@ -100,7 +100,7 @@ class Simulator(ABC):
         """Hold a key down; 0 for none."""
 
     @abstractmethod
-    def look_ahead(self) -> "Lookahead | None":
+    def look_ahead(self) -> Lookahead | None:
         """None if there is no program."""
 
     @abstractmethod
@@ -112,9 +112,9 @@ class Simulator(ABC):
         """A value that is equal for two moments only if all but the time is the same."""
 
     @abstractmethod
-    def debug_target(self) -> "Target": ...
+    def debug_target(self) -> Target: ...
 
-    def observe(self, options: "RunOptions") -> None:
+    def observe(self, options: RunOptions) -> None:
         """After a load: begin to trace or to profile."""
         return
 

@@ -34,7 +34,7 @@ def _failing_as(claim: str) -> Iterator[None]:
         raise WindowError(f"{claim}: {error}", hint="--headless runs with no window") from None
 
 
-def open_window(title: str, is_wanted: bool) -> "Window | None":
+def open_window(title: str, is_wanted: bool) -> Window | None:
     """None if there is no display. One that gives no window counts as none, unless the user asked for it."""
     if sys.platform == "linux" and not may_have_display():
         return None  # SDL would print its own complaints

@@ -1,6 +1,7 @@
 """The VM language as data."""
 
-from n2t_shared.light_typing import NamedTuple
+from typing import NamedTuple
+
 from n2t_shared.source import Source, Span
 
 UNARY = ("neg", "not")

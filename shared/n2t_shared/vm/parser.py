@@ -17,7 +17,7 @@ OPERANDS: dict[str, tuple[str, ...]] = {
 }
 SEGMENT_SIZES = {"pointer": 2, "temp": TEMP_SIZE}
 
-Fields = tuple[str, str, int]
+type Fields = tuple[str, str, int]
 
 
 def parse(source: Source, report: Report) -> VMFile:

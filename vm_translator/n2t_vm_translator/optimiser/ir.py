@@ -7,7 +7,7 @@ all others belong to their procedure. Expressions have no effects, so they may b
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from n2t_shared.source import Span
 
@@ -38,18 +38,18 @@ class UnaryOp(StrEnum):
 
 
 class Load(NamedTuple):
-    address: "Expression"
+    address: Expression
 
 
 class Unary(NamedTuple):
     op: UnaryOp
-    operand: "Expression"
+    operand: Expression
 
 
 class Binary(NamedTuple):
     op: Op
-    left: "Expression"
-    right: "Expression"
+    left: Expression
+    right: Expression
 
 
 class Table(NamedTuple):
@@ -58,8 +58,8 @@ class Table(NamedTuple):
     words: tuple[int, ...]
 
 
-Expression = int | str | Load | Unary | Binary | Table
-Change = Callable[[Expression], Expression]
+type Expression = int | str | Load | Unary | Binary | Table
+type Change = Callable[[Expression], Expression]
 
 
 class Assign(NamedTuple):
@@ -71,7 +71,7 @@ class Assign(NamedTuple):
     def operands(self) -> tuple[Expression, ...]:
         return (self.value,)
 
-    def mapped(self, change: Change) -> "Assign":
+    def mapped(self, change: Change) -> Assign:
         value = change(self.value)
         return self if value == self.value else Assign(self.target, value, self.span)
 
@@ -86,7 +86,7 @@ class Store(NamedTuple):
     def operands(self) -> tuple[Expression, ...]:
         return (self.address, self.value)
 
-    def mapped(self, change: Change) -> "Store":
+    def mapped(self, change: Change) -> Store:
         address, value = change(self.address), change(self.value)
         return self if address == self.address and value == self.value else Store(address, value, self.span)
 
@@ -98,7 +98,7 @@ class Call(NamedTuple):
     span: Span
     frame: int = 0  # the words at the stack pointer that must outlive a recursive call
 
-    def mapped(self, change: Change) -> "Call":
+    def mapped(self, change: Change) -> Call:
         return Call(self.target, self.callee, tuple(map(change, self.operands)), self.span, self.frame)
 
 
@@ -111,7 +111,7 @@ class Delay(NamedTuple):
     def operands(self) -> tuple[Expression, ...]:
         return (self.milliseconds,)
 
-    def mapped(self, change: Change) -> "Delay":
+    def mapped(self, change: Change) -> Delay:
         return Delay(change(self.milliseconds), self.span)
 
 
@@ -123,7 +123,7 @@ class Pause(NamedTuple):
     target: None = None
     operands: tuple[()] = ()
 
-    def mapped(self, change: Change) -> "Pause":
+    def mapped(self, change: Change) -> Pause:
         return self
 
 
@@ -134,11 +134,11 @@ class Fetch(NamedTuple):
     span: Span
     operands: tuple[()] = ()
 
-    def mapped(self, change: Change) -> "Fetch":
+    def mapped(self, change: Change) -> Fetch:
         return self
 
 
-Statement = Assign | Store | Call | Delay | Pause | Fetch
+type Statement = Assign | Store | Call | Delay | Pause | Fetch
 
 
 class Jump(NamedTuple):
@@ -146,7 +146,7 @@ class Jump(NamedTuple):
     span: Span
     operands: tuple[()] = ()
 
-    def mapped(self, change: Change) -> "Jump":
+    def mapped(self, change: Change) -> Jump:
         return self
 
 
@@ -161,7 +161,7 @@ class Branch(NamedTuple):
     def operands(self) -> tuple[Expression, ...]:
         return (self.condition,)
 
-    def mapped(self, change: Change) -> "Branch":
+    def mapped(self, change: Change) -> Branch:
         condition = change(self.condition)
         return self if condition == self.condition else Branch(condition, *self[1:])
 
@@ -175,7 +175,7 @@ class Return(NamedTuple):
     def operands(self) -> tuple[Expression, ...]:
         return (self.link,) if self.value is None else (self.value, self.link)
 
-    def mapped(self, change: Change) -> "Return":
+    def mapped(self, change: Change) -> Return:
         return Return(None if self.value is None else change(self.value), self.span, change(self.link))
 
 
@@ -185,11 +185,11 @@ class Halt(NamedTuple):
     span: Span
     operands: tuple[()] = ()
 
-    def mapped(self, change: Change) -> "Halt":
+    def mapped(self, change: Change) -> Halt:
         return self
 
 
-Exit = Jump | Branch | Return | Halt
+type Exit = Jump | Branch | Return | Halt
 
 
 class Block(NamedTuple):
@@ -200,17 +200,14 @@ class Block(NamedTuple):
     def items(self) -> tuple[Statement | Exit, ...]:
         return (*self.statements, self.exit)
 
-    def mapped(self, change: Change) -> "Block":
+    def mapped(self, change: Change) -> Block:
         return Block([statement.mapped(change) for statement in self.statements], self.exit.mapped(change))
 
-    def leading_to(self, old: int, new: int) -> "Block":
+    def leading_to(self, old: int, new: int) -> Block:
         return Block(self.statements, redirected(self.exit, lambda label: new if label == old else label))
 
 
-Blocks = dict[int, Block]
-
-
-Finding = TypeVar("Finding")
+type Blocks = dict[int, Block]
 
 
 class Procedure:
@@ -231,7 +228,7 @@ class Procedure:
         self.link = link  # receives the return address; the `frames` pass fills it in
         self._findings: dict[object, Any] = {}
 
-    def analysed(self, analysis: Callable[["Procedure"], Finding]) -> Finding:
+    def analysed[Finding](self, analysis: Callable[[Procedure], Finding]) -> Finding:
         if analysis not in self._findings:
             self._findings[analysis] = analysis(self)
         finding: Finding = self._findings[analysis]
@@ -251,30 +248,30 @@ class Procedure:
     def new_variable(self) -> str:
         return f"v{next(self.numbers)}"
 
-    def with_blocks(self, blocks: Blocks) -> "Procedure":
+    def with_blocks(self, blocks: Blocks) -> Procedure:
         if blocks == self.blocks:
             return self
         return Procedure(self.name, self.parameters, blocks, self.numbers, self.link)
 
-    def with_parameters(self, parameters: tuple[str, ...]) -> "Procedure":
+    def with_parameters(self, parameters: tuple[str, ...]) -> Procedure:
         if parameters == self.parameters:
             return self
         return Procedure(self.name, parameters, self.blocks, self.numbers, self.link)
 
-    def with_link(self, link: str | None) -> "Procedure":
+    def with_link(self, link: str | None) -> Procedure:
         return Procedure(self.name, self.parameters, self.blocks, self.numbers, link)
 
-    def with_statements(self, change: Callable[[Statement], Statement]) -> "Procedure":
+    def with_statements(self, change: Callable[[Statement], Statement]) -> Procedure:
         blocks = self.blocks.items()
         return self.with_blocks({label: Block([*map(change, body)], exit) for label, (body, exit) in blocks})
 
-    def with_variables(self, name_for: Callable[[str], str]) -> "Procedure":
+    def with_variables(self, name_for: Callable[[str], str]) -> Procedure:
         blocks = {label: renamed_block(block, name_for) for label, block in self.blocks.items()}
         parameters, link = tuple(map(name_for, self.parameters)), self.link and name_for(self.link)
         return Procedure(self.name, parameters, blocks, self.numbers, link)
 
 
-Procedures = dict[str, Procedure]
+type Procedures = dict[str, Procedure]
 
 
 def is_global(variable: str) -> bool:

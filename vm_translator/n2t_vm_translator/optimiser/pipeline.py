@@ -1,7 +1,7 @@
 """The order of the passes."""
 
 from collections.abc import Callable
-from typing import Concatenate, NamedTuple, ParamSpec
+from typing import Concatenate, NamedTuple
 
 from n2t_shared.hack import STACK, STATIC
 from n2t_vm_translator.optimiser import ir
@@ -30,8 +30,7 @@ from n2t_vm_translator.optimiser.passes.tail_calls import loop_tail_calls
 from n2t_vm_translator.optimiser.passes.truth_values import branch_for_truth_values
 from n2t_vm_translator.optimiser.passes.webs import split_webs
 
-More = ParamSpec("More")
-Observer = Callable[[str, ir.Procedures], None]  # sees each pass's name and result
+type Observer = Callable[[str, ir.Procedures], None]  # sees each pass's name and result
 
 KEPT_WHOLE = frozenset(["Sys.error"])  # so that an emulator can tell when a program gets there
 
@@ -130,7 +129,7 @@ class _Pipeline:
         self._each(split_conditions)
         self._each(tidy_jumps)
 
-    def _whole(
+    def _whole[**More](
         self,
         step: Callable[Concatenate[ir.Procedures, More], ir.Procedures],
         *more: More.args,
@@ -139,7 +138,7 @@ class _Pipeline:
         self.procedures = step(self.procedures, *more, **named)
         self.observer(step.__name__, self.procedures)
 
-    def _each(
+    def _each[**More](
         self,
         step: Callable[Concatenate[ir.Procedure, More], ir.Procedure],
         *more: More.args,

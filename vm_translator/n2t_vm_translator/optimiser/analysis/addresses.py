@@ -37,7 +37,7 @@ MOST_NESTED = 2  # recursive calls that are followed with exact arguments
 MOST_DETAILED = 16  # runs of a procedure with all that is known of its arguments
 MOST_RUNS = 20_000  # calls that make new constants at each level can double in number at each
 
-Place = tuple[type, Span]  # of a Call or a Halt
+type Place = tuple[type, Span]  # of a Call or a Halt
 
 
 class Reach(NamedTuple):
@@ -69,7 +69,7 @@ class _Notes:
         self.result: Values | None = None
 
 
-_Runs = list[tuple[_Notes, Span | None]]  # each with the call that gave it its low addresses, if one did
+type _Runs = list[tuple[_Notes, Span | None]]  # each with the call that gave it its low addresses, if one did
 
 
 class _Outcome(NamedTuple):

@@ -18,7 +18,7 @@ from n2t_vm_translator.optimiser.analysis.liveness import liveness_of
 from n2t_vm_translator.optimiser.ir import Op
 from n2t_vm_translator.supplied import DIVIDE, MULTIPLY
 
-Place = str | ir.Load
+type Place = str | ir.Load
 
 
 class Delays(NamedTuple):

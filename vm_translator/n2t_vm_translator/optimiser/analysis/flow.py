@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import TypeVar
 
 from n2t_vm_translator.optimiser import ir
 
@@ -10,10 +9,8 @@ PASSES_PER_LOOP = 8.0
 RARELY = 0.001
 OFTENEST = 1e12
 
-Node = TypeVar("Node", bound=Hashable)
 
-
-def postorder(
+def postorder[Node: Hashable](
     roots: Iterable[Node], following: Callable[[Node], Iterable[Node]], seen: set[Node]
 ) -> list[Node]:
     """All that the roots lead to and is not yet seen; a node comes after those that it leads to."""
@@ -34,7 +31,7 @@ def postorder(
     return order
 
 
-def flow_of(procedure: ir.Procedure) -> "Flow":
+def flow_of(procedure: ir.Procedure) -> Flow:
     return procedure.analysed(Flow)
 
 

@@ -5,8 +5,8 @@ from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import EVALUATE, LARGEST, SMALLEST, is_power_of_two
 from n2t_vm_translator.optimiser.ir import Op, UnaryOp
 
-Range = tuple[int, int]  # the least value and the greatest
-Known = dict[str, Range]  # nothing is known of a variable that is not there
+type Range = tuple[int, int]  # the least value and the greatest
+type Known = dict[str, Range]  # nothing is known of a variable that is not there
 
 ANY = (SMALLEST, LARGEST)
 

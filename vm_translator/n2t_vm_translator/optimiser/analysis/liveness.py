@@ -6,7 +6,7 @@ from functools import cache
 from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.analysis.flow import Flow, flow_of
 
-Step = tuple[str | None, Iterable[str]]  # what a statement writes, and what it reads before that
+type Step = tuple[str | None, Iterable[str]]  # what a statement writes, and what it reads before that
 
 
 def reads(item: ir.Statement | ir.Exit) -> tuple[str, ...]:
@@ -18,7 +18,7 @@ def _locals_in(operands: tuple[ir.Expression, ...]) -> tuple[str, ...]:
     return sum(map(ir.locals_in, operands), ())
 
 
-def liveness_of(procedure: ir.Procedure) -> "Liveness":
+def liveness_of(procedure: ir.Procedure) -> Liveness:
     return procedure.analysed(_of_variables)
 
 

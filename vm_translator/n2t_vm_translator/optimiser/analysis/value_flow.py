@@ -17,7 +17,7 @@ from n2t_vm_translator.optimiser.ir import Op, UnaryOp
 MOST_GROWTH = 3  # times that a loop's head takes in new values of a variable, before that is unknown
 DEEPEST = 8  # loops in a nest that are gone round; each makes all those inside it be gone round again
 
-State = dict[str, Values]
+type State = dict[str, Values]
 
 
 class _Changes(NamedTuple):

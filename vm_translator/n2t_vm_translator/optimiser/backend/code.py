@@ -14,7 +14,7 @@ class Line(NamedTuple):
     heat: float = 0.0
 
 
-Sections = dict[str, list[Line]]  # in the order of ROM; none runs on into the next
+type Sections = dict[str, list[Line]]  # in the order of ROM; none runs on into the next
 
 
 def words(text: str) -> int:

@@ -13,8 +13,8 @@ from n2t_vm_translator.optimiser import ir
 from n2t_vm_translator.optimiser.algebra import SMALLEST, split_constant
 from n2t_vm_translator.optimiser.ir import Op
 
-Code = tuple[str, ...]
-Held = frozenset[ir.Expression]
+type Code = tuple[str, ...]
+type Held = frozenset[ir.Expression]
 
 NOTHING: Held = frozenset()
 SCRATCH = "@$scratch."

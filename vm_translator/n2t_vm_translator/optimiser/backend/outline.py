@@ -15,7 +15,7 @@ from n2t_vm_translator.optimiser.backend.code import CALL, Line, Sections, needs
 LONGEST = 24  # steps in a sequence
 JUMP = "0;JMP"
 
-Text = tuple[str, ...]
+type Text = tuple[str, ...]
 
 
 class _Step(NamedTuple):

@@ -19,7 +19,7 @@ from n2t_vm_translator.optimiser.backend.expressions import (
 )
 from n2t_vm_translator.optimiser.ir import Op
 
-Place = str | ir.Load
+type Place = str | ir.Load
 
 
 class Choice(NamedTuple):

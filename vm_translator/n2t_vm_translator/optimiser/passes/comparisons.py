@@ -42,7 +42,7 @@ def lower_other_comparisons(procedure: ir.Procedure, for_speed: bool) -> ir.Proc
     return procedure.with_blocks(blocks)
 
 
-def _comparisons(procedure: ir.Procedure, flow: Flow, blocks: ir.Blocks) -> Iterator["_Comparison"]:
+def _comparisons(procedure: ir.Procedure, flow: Flow, blocks: ir.Blocks) -> Iterator[_Comparison]:
     for label in flow.order:
         match procedure.blocks[label].exit:
             case ir.Branch(ir.Binary(Op.LT, x, y)) as branch if 0 not in (x, y):

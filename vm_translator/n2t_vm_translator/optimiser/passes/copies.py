@@ -7,7 +7,7 @@ from n2t_vm_translator.optimiser.analysis.flow import flow_of
 
 MOST_REMEMBERED = 40
 
-Values = dict[str, ir.Expression]  # what each variable is known to equal
+type Values = dict[str, ir.Expression]  # what each variable is known to equal
 
 
 def reuse_values(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:

@@ -16,7 +16,7 @@ from n2t_vm_translator.optimiser.ir import Op
 
 LINK = "link"
 
-Needed = dict[tuple[int, int], list[str]]  # after each recursive call, by its block and its place there
+type Needed = dict[tuple[int, int], list[str]]  # after each recursive call, by its block and its place there
 
 
 def add_frames(procedure: ir.Procedure, graph: CallGraph) -> ir.Procedure:

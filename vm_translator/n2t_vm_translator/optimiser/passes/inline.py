@@ -15,7 +15,7 @@ LARGEST_COPY = 160  # words
 ENTRY_AND_RETURN_CYCLES = 5
 MOST_CARRIED = 64  # variables; the time of every analysis grows with their number
 
-Choice = Callable[[ir.Call], bool]
+type Choice = Callable[[ir.Call], bool]
 
 
 def inline_small(procedures: ir.Procedures) -> ir.Procedures:
