@@ -1,14 +1,14 @@
 """Has the Assembler, a program of its own, turn assembly into the words of a ROM."""
 
 import os
-from tempfile import TemporaryDirectory
+from subprocess import Popen
+lazy from tempfile import TemporaryDirectory
 
-from n2t_shared.assembler_process import AssemblerProcess
 from n2t_shared.diagnostics import Report, SourceError
 from n2t_shared.rom import read_hack
 from n2t_shared.source import Span, read_source
 from n2t_shared.source_map import SourceMaps
-from n2t_shared.stages import ASSEMBLER, not_an_option, run_each
+from n2t_shared.stages import ASSEMBLER, not_an_option, run_each, run_stage, start_assembler
 
 MOST_SHARED_BYTES = 4 << 20  # a larger file could hold up a whole batch
 
@@ -28,21 +28,22 @@ def assemble_together(paths: list[str]) -> dict[str, list[int]]:
         }
 
 
-def assemble(path: str, report: Report, span: Span | None, started: AssemblerProcess | None) -> list[int]:
-    with started or AssemblerProcess(path) as assembler:
-        status, messages = assembler.finish()
-        if status:
-            raise SourceError(f"{path} does not assemble", span, notes=messages.splitlines())
-        if messages:
-            report.warning(f"the Assembler has doubts about {path}", notes=messages.splitlines())
-        return read_hack(assembler.output, report).words
+def assemble(path: str, report: Report, span: Span | None, started: Popen[str] | None) -> list[int]:
+    with started or start_assembler(path) as assembler:
+        words, messages = assembler.communicate()
+    if assembler.returncode:
+        raise SourceError(f"{path} does not assemble", span, notes=messages.splitlines())
+    if messages:
+        report.warning(f"the Assembler has doubts about {path}", notes=messages.splitlines())
+    return [int(word, 2) for word in words.split()]
 
 
 def places(path: str) -> list[Span | None]:
     """Each instruction's line. Only a message needs them, so they cost an ordinary run nothing."""
-    with AssemblerProcess(path, "-g") as assembler:
-        if assembler.finish()[0]:
+    with TemporaryDirectory() as folder:
+        output = os.path.join(folder, "program.hack")
+        if run_stage(ASSEMBLER, "-g", "-o", output, not_an_option(path))[0]:
             return []
-        binary, source, maps = read_source(assembler.output), read_source(path), SourceMaps()
+        binary, source, maps = read_source(output), read_source(path), SourceMaps()
         origins = (maps.origin(binary.line_span(line + 1)) for line in range(binary.text.count("\n")))
         return [origin and Span(source, origin.start, origin.end) for origin in origins]

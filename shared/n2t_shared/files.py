@@ -88,6 +88,8 @@ def is_stream(path: str) -> bool:
 
 def _own_descriptor(path: str) -> int | None:
     """/dev/stdout looks like an ordinary file when the shell sends the output to one."""
+    if path == "-":
+        return 1
     for descriptor in (1, 2):
         with suppress(OSError):
             status = os.stat(path)

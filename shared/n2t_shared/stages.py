@@ -2,7 +2,7 @@
 
 import os
 import sys
-from subprocess import DEVNULL, PIPE, Popen, list2cmdline, run
+from subprocess import PIPE, Popen, list2cmdline, run
 
 ASSEMBLER = "n2t_assembler"
 
@@ -13,20 +13,21 @@ def stage_command(module: str) -> list[str]:
     return [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-m", module]
 
 
-def start_stage(module: str, *arguments: str) -> Popen[bytes]:
-    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
-    return Popen([*stage_command(module), *arguments], stdout=DEVNULL, stderr=PIPE, env=environment)
+def start_stage(module: str, *arguments: str) -> Popen[str]:
+    command, environment = [*stage_command(module), *arguments], os.environ | {"PYTHONIOENCODING": "utf-8"}
+    return Popen(command, stdout=PIPE, stderr=PIPE, env=environment, encoding="utf-8", errors="replace")
 
 
-def finish_stage(process: Popen[bytes]) -> tuple[int, str]:
-    """Its exit code, and its messages."""
-    _, messages = process.communicate()
-    return process.returncode, messages.decode(errors="replace")
+def start_assembler(path: str) -> Popen[str]:
+    """It writes its words to a pipe."""
+    return start_stage(ASSEMBLER, "-o", "-", not_an_option(path))
 
 
 def run_stage(module: str, *arguments: str) -> tuple[int, str]:
+    """Its exit code, and its messages."""
     with start_stage(module, *arguments) as process:
-        return finish_stage(process)
+        _, messages = process.communicate()
+    return process.returncode, messages
 
 
 def run_each(module: str, commands: list[list[str]]) -> list[bool]:

@@ -156,6 +156,13 @@ def test_standard_output_is_written_to_and_never_replaced(folder):
     assert (folder / "log").read_text() == "before\n" + "0000000000000001\n" * 2
 
 
+def test_a_dash_is_standard_output(folder):
+    before = contents(folder)
+
+    assert run("Assembler", "One.asm", "-g", "-o", "-", cwd=folder).stdout == "0000000000000001\n"
+    assert contents(folder) == before
+
+
 @posix_only
 def test_a_write_that_fails_takes_back_the_others(folder):
     before = contents(write_files(folder, {"One.hack": "old", "Two.asm": "@2\n" * 1000, "Two.hack": "old"}))

@@ -2,28 +2,30 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, suppress
+lazy from subprocess import Popen
 
-if TYPE_CHECKING:
-    from n2t_shared.assembler_process import AssemblerProcess
+lazy from n2t_shared.stages import start_assembler
 
-_started: dict[str, AssemblerProcess] = {}
+_started: dict[str, Popen[str]] = {}
 
 
 @contextmanager
 def head_start(arguments: list[str]) -> Iterator[None]:
-    with ExitStack() as stack:
-        if path := _assembly_beside_script(arguments):
-            from n2t_shared.assembler_process import AssemblerProcess
-
-            stack.callback(_started.clear)
-            with suppress(OSError):  # it is told of if the file is really loaded
-                _started[path] = stack.enter_context(AssemblerProcess(path))
+    path, assembler = _assembly_beside_script(arguments), None
+    if path:
+        with suppress(OSError):  # it is told of if the file is really loaded
+            _started[path] = assembler = start_assembler(path)
+    try:
         yield
+    finally:
+        _started.clear()
+        if assembler:
+            with assembler:
+                assembler.kill()
 
 
-def claim_assembler(path: str) -> AssemblerProcess | None:
+def claim_assembler(path: str) -> Popen[str] | None:
     return _started.pop(path, None)
 
 
