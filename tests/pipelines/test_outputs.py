@@ -156,10 +156,11 @@ def test_standard_output_is_written_to_and_never_replaced(folder):
     assert (folder / "log").read_text() == "before\n" + "0000000000000001\n" * 2
 
 
+@posix_only
 def test_a_dash_is_standard_output(folder):
     before = contents(folder)
 
-    assert run("Assembler", "One.asm", "-g", "-o", "-", cwd=folder).stdout == "0000000000000001\n"
+    assert shell("Assembler One.asm -g -o -", folder).stdout == "0000000000000001\n"
     assert contents(folder) == before
 
 
