@@ -46,11 +46,12 @@ def parse(source: Source, report: Report) -> Assembly:
     parsed: dict[str, tuple[list[str], list[Instruction]]] = {}  # most lines of a program occur many times
     for line, text in enumerate(code_lines(source, report), 1):
         if text not in parsed:
+            code = "".join(text.split())
             try:
-                parsed[text] = _line("".join(text.split()))
+                parsed[text] = _line(code)
             except _Mistake as mistake:
                 error = _placed(mistake, source, line, text)
-                if (meant := _with_semicolon("".join(text.split()))) is None:
+                if (meant := _with_semicolon(code)) is None:
                     report.recover(error)
                     continue
                 hint = "the official assembler takes any mark there, but the book and the web IDE do not"

@@ -1,16 +1,13 @@
 """On gates, Sys.error and a stuck loop look like any other end. CPUEmulator can tell them apart by maps."""
 
-import os
 import re
 from importlib.util import find_spec
 
 from n2t_hardware_simulator.engine.machine import LONGEST_IDLE_LOOP, Machine
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import MAP_SUFFIX, has_extension
 from n2t_shared.hack import SCREEN
 from n2t_shared.simulation.options import RunOptions
-from n2t_shared.source import read_source
-from n2t_shared.source_map import recorded_sources
+from n2t_shared.source_map import translated_assembly
 from n2t_shared.stages import not_an_option, run_stage
 
 FIRST_ADDRESSES = {"RAM16K": 0, "Screen": SCREEN}
@@ -18,7 +15,7 @@ FIRST_ADDRESSES = {"RAM16K": 0, "Screen": SCREEN}
 
 def check_ending(path: str, machine: Machine, options: RunOptions) -> None:
     """If the program at `path` has ended on these gates, replay its run and pass on any fault."""
-    if not (_has_vm_code(path) and machine.halt_loop_period(LONGEST_IDLE_LOOP)):
+    if not (translated_assembly(path) and machine.halt_loop_period(LONGEST_IDLE_LOOP)):
         return
     arguments = _same_run(options)
     if arguments is None or not find_spec("n2t_cpu_emulator"):
@@ -28,13 +25,6 @@ def check_ending(path: str, machine: Machine, options: RunOptions) -> None:
     if status:
         claim = f"{path} has stopped, and in CPUEmulator the same run fails"
         raise SourceError(claim, notes=messages.splitlines())
-
-
-def _has_vm_code(path: str) -> bool:
-    sources = recorded_sources(read_source(path)) if os.path.isfile(path + MAP_SUFFIX) else {}
-    if has_extension(path, ".hack"):
-        return any(has_extension(source, ".asm") and _has_vm_code(source) for source in sources)
-    return bool(sources)
 
 
 def _same_run(options: RunOptions) -> list[str] | None:

@@ -7,16 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from io import TextIOWrapper
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 from n2t_shared import VERSION
 from n2t_shared.diagnostics import Diagnostic, InputError, Report, as_diagnostics
 from n2t_shared.display import printable, show_diagnostics
 from n2t_shared.files import wildcard_matches
 from n2t_shared.source import stem_of
-
-if TYPE_CHECKING:
-    from typing import NoReturn
 
 # Python ships no translations of argparse's words, and gettext would spend 2 ms to find that out. So argparse
 # gets a stand-in, provided that a command takes these names from here.

@@ -80,6 +80,11 @@ def same_file(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
 
+def is_inside(path: str, folder: str) -> bool:
+    """A folder is not inside itself."""
+    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))
+
+
 def is_stream(path: str) -> bool:
     """A device, a pipe or this process's own output: it is written to, never replaced."""
     is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)

@@ -21,7 +21,7 @@ from functools import cache
 from typing import Any
 
 from n2t_shared.building import Kind, Outputs
-from n2t_shared.files import MAP_SUFFIX, is_stream
+from n2t_shared.files import MAP_SUFFIX, has_extension, is_stream
 from n2t_shared.source import Source, Span, read_source
 
 FORMAT_VERSION = 1
@@ -98,6 +98,19 @@ def recorded_sources(output: Source) -> dict[str, bool]:
         return {path: not _fresh(path, checksum) for path, checksum in paths.items() if os.path.isfile(path)}
     except _DAMAGE:
         return {}
+
+
+def translated_assembly(path: str) -> Source | None:
+    """The assembly of a .hack or .asm file, if fresh maps lead from there to VM code."""
+    if not os.path.isfile(path + MAP_SUFFIX):
+        return None
+    assembly = read_source(path)
+    if has_extension(path, ".hack"):
+        sources = recorded_sources(assembly)
+        if not sources or any(sources.values()):
+            return None
+        assembly = read_source(next(iter(sources)))
+    return assembly if map_of(assembly, only_head=True) else None
 
 
 def _read_map(output: Source) -> list[tuple[Source, int] | None]:

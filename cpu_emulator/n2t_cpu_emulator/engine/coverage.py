@@ -21,16 +21,15 @@ class Visit(NamedTuple):
     went_both_ways: bool
 
 
-class _Covered(Wrapped[tuple[Hashable]]):
+class _Covered(Wrapped[Hashable]):
     cell_count = _LOWEST_FRAMES + REASON
 
-    def decode(self, pc: int) -> tuple[tuple[Hashable], int]:
-        shape, operand = self.program.decode(pc)
-        return (shape,), operand  # a shape of its own, so that it gets a step of its own
+    def decode(self, pc: int) -> tuple[Hashable, int]:
+        return self.program.decode(pc)
 
-    def lower(self, path: Path, shape: tuple[Hashable], pc: Value, operand: Value) -> Flow:
+    def lower(self, path: Path, shape: Hashable, pc: Value, operand: Value) -> Flow:
         frame = path.invert(path.cell(LCL))
-        flow = self.program.lower(path, shape[0], pc, operand)
+        flow = self.program.lower(path, shape, pc, operand)
         ways, lowest = path.element(_WAYS, pc), path.element(_LOWEST_FRAMES, pc)
         way = path.select(flow.condition, constant(_JUMPED), constant(_WENT_ON))
         path.store(ways, path.bitwise("or", path.load(ways), way))

@@ -10,12 +10,11 @@ from n2t_cpu_emulator.engine.path import A_REGISTER, D_REGISTER, ERROR_FLAG
 from n2t_cpu_emulator.hack.head_start import claim_assembler
 from n2t_cpu_emulator.hack.instructions import BAD_JUMP, BAD_WORD, HackProgram
 from n2t_shared.diagnostics import Diagnostic, SourceError
-from n2t_shared.files import MAP_SUFFIX
 from n2t_shared.hack import KBD, NOMINAL_CLOCK, ROM_SIZE, SIGN_BIT, signed
 from n2t_shared.rom import Rom
 from n2t_shared.simulation.simulator import Variable, Word
 from n2t_shared.source import Span
-from n2t_shared.source_map import SourceMaps
+from n2t_shared.source_map import SourceMaps, translated_assembly
 
 if TYPE_CHECKING:
     from n2t_cpu_emulator.engine.watch import Operand
@@ -54,12 +53,12 @@ class CPUEmulator(Emulator):
 
     def load(self, path: str, span: Span | None) -> None:
         self.load_rom(self.context.roms.load(path, self.context.report, span, claim_assembler(path)))
-        if os.path.isfile(path + MAP_SUFFIX):
-            from n2t_cpu_emulator.hack.endings import mapped_program
+        if assembly := translated_assembly(path):
+            from n2t_cpu_emulator.hack.endings import MappedProgram
 
-            if program := mapped_program(path, self.rom.words):
-                self.engine.use(program)
-                self.sys_halt = program.halt
+            program = MappedProgram(self.rom.words, assembly)
+            self.engine.use(program)
+            self.sys_halt = program.halt
 
     def load_rom(self, rom: Rom) -> None:
         self.rom, self.sys_halt = rom, None

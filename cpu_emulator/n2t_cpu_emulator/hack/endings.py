@@ -7,9 +7,7 @@ from n2t_cpu_emulator.engine.path import ERROR_FLAG, Path
 from n2t_cpu_emulator.hack.instructions import HackProgram
 from n2t_cpu_emulator.vm.call_stack import ERROR_FUNCTION, HALT_FUNCTION
 from n2t_shared.codegen.ir import TRUE, Value
-from n2t_shared.files import has_extension
-from n2t_shared.source import Source, read_source
-from n2t_shared.source_map import map_of, recorded_sources
+from n2t_shared.source import Source
 
 _BEGINS_ERROR = 1 << 20  # a mark in a shape, above the instruction's own bits
 
@@ -31,17 +29,6 @@ class MappedProgram(HackProgram):
         if shape & _BEGINS_ERROR:
             path.set_cell(ERROR_FLAG, TRUE)
         return flow
-
-
-def mapped_program(path: str, words: list[int]) -> MappedProgram | None:
-    """If fresh maps lead from this .hack or .asm file to VM code."""
-    assembly = read_source(path)
-    if has_extension(path, ".hack"):
-        sources = recorded_sources(assembly)
-        if not sources or any(sources.values()):
-            return None
-        assembly = read_source(next(iter(sources)))
-    return MappedProgram(words, assembly) if map_of(assembly, only_head=True) else None
 
 
 def _pcs_of(function: str, assembly: Source) -> range:

@@ -8,13 +8,12 @@ from n2t_cpu_emulator.shell.dictionary import Dictionary
 from n2t_cpu_emulator.shell.guarded_program import NULL_OBJECT, STACK_OVERFLOW
 from n2t_cpu_emulator.shell.machine import Call, Ending, Machine
 from n2t_cpu_emulator.shell.stages import ENTRY_FUNCTION, HOME
-from n2t_cpu_emulator.vm.call_stack import depth_of_sys_error, folded
+from n2t_cpu_emulator.vm.call_stack import HALT_FUNCTION, depth_of_sys_error, folded
 from n2t_cpu_emulator.vm.faults import sys_error
 from n2t_shared.diagnostics import Diagnostic, counted
 from n2t_shared.hack import HEAP, KBD, STATIC, signed
 from n2t_shared.vm.linker import OS_CLASSES
 
-HALT_FUNCTION = "Sys.halt"
 HEAP_IS_FULL = 6
 _NULL_HINT = "a variable is null until it is given an object, as in: let a = Array.new(10);"
 

@@ -1,10 +1,8 @@
 """The loops of a VM function, and their ways out. A command is known by its number in the function."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-
 from n2t_cpu_emulator.vm.instructions import SHORTCUTS
 from n2t_shared.codegen.ir import MEANINGS
+from n2t_shared.codegen.loops import reachable
 from n2t_shared.hack import WORD_MASK
 from n2t_shared.vm.commands import BINARY, COMPARISONS, UNARY, Command, Function
 
@@ -35,21 +33,13 @@ class Loops:
 
     def exit_tests(self, loop: range) -> list[int]:
         """Those with one side that leaves the loop, and cannot go round it again instead."""
-        predecessors: defaultdict[int, list[int]] = defaultdict(list)
+        predecessors: dict[int, list[int]] = {number: [] for number in loop}
         for number in loop:
             for successor in self.successors(number):
-                predecessors[successor].append(number)
-
-        def leading_to(goals: Iterable[int]) -> set[int]:
-            found = set(waiting := list(goals))
-            while waiting:
-                new = set(predecessors[waiting.pop()]) - found
-                found |= new
-                waiting += new
-            return found
-
-        staying = leading_to([loop.start])
-        leaving = leading_to([number for number in predecessors if number not in loop]) - staying
+                predecessors.setdefault(successor, []).append(number)
+        outside = [number for number in predecessors if number not in loop]
+        staying = set(reachable(predecessors, loop.start))
+        leaving = set(reachable(predecessors, *outside)) - staying
         return [n for n in loop if n in staying and not leaving.isdisjoint(self.successors(n))]
 
     def first_test(self, loop: range) -> int | None:

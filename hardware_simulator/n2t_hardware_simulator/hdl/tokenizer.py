@@ -24,9 +24,8 @@ def tokenize(source: Source, report: Report) -> tuple[list[str], list[int]]:
             starts.append(start)
         elif text.startswith("/*"):
             if not text[2:].endswith("*/"):
-                tell = (
-                    report.warning if texts[-1:] == ["}"] else report.error
-                )  # after the chip, it hides nothing
+                is_after_chip = texts[-1:] == ["}"]  # there it hides nothing
+                tell = report.warning if is_after_chip else report.error
                 tell("this comment is never closed", Span(source, start, start + 2), "end it with */")
         elif not text.startswith("//"):
             claim = "a single '/' hides the rest of this line"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from n2t_shared.diagnostics import SourceError, as_diagnostics
-from n2t_shared.files import files_below, has_extension
+from n2t_shared.files import files_below, has_extension, is_inside
 from n2t_shared.source import read_source
 
 SUPPLIED_FOLDERS = {"demo", "builtinchips"}  # in the course's download, they hold chips that are ready made
@@ -98,11 +98,6 @@ def read_submission(root: str, tests: str) -> Submission:
         return Submission(root, [], fault=as_diagnostics(error)[0].message)
     teachers = {path for path in files if is_inside(path, tests)} if is_inside(tests, root) else set()
     return Submission(root, files, teachers)
-
-
-def is_inside(path: str, folder: str) -> bool:
-    """A folder is not inside itself."""
-    return os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), ""))
 
 
 def project_of(folder: str) -> str | None:

@@ -61,8 +61,8 @@ def heads(items: Iterable[Item]) -> Iterator[int]:
             yield from heads(item.rest)
 
 
-def reachable(graph: Graph, start: int) -> Iterator[int]:
-    return _postorder([start], graph, set(graph))
+def reachable(graph: Graph, *starts: int) -> Iterator[int]:
+    return _postorder(starts, graph, set(graph))
 
 
 def _components(nodes: set[int], graph: Graph, predecessors: Graph) -> Iterator[set[int]]:

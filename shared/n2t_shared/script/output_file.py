@@ -4,7 +4,7 @@ import os
 
 from n2t_shared.building import Kind, require_writable
 from n2t_shared.diagnostics import SourceError
-from n2t_shared.files import SOURCE_EXTENSIONS, has_extension, same_file
+from n2t_shared.files import SOURCE_EXTENSIONS, has_extension, is_inside, same_file
 from n2t_shared.script.parser import Script
 from n2t_shared.simulation.simulator import Word
 
@@ -15,12 +15,11 @@ def check_output_file(script: Script, name: Word, is_written: bool) -> None:
     """An `output-file` must be in the script's folder, and be a new file or an .out file."""
     folder = os.path.dirname(script.source.path)
     path = os.path.join(folder, name.text)
-    real = os.path.realpath(path)
-    if not real.startswith(os.path.join(os.path.realpath(folder), "")):
+    if not is_inside(path, folder):
         raise SourceError("a script can only write inside its own folder", name.span)
     hint = f"call it {script.source.stem}.out"
     is_read = any(same_file(path, other) for other in (script.source.path, *script.files("compare-to")))
-    if is_read or has_extension(real, *SOURCE_EXTENSIONS):
+    if is_read or has_extension(os.path.realpath(path), *SOURCE_EXTENSIONS):
         raise SourceError(f"the output cannot go to {name.text}: scripts read such a file", name.span, hint)
     try:
         if is_written:

@@ -8,7 +8,7 @@ from n2t_shared.batch.jobs import Job, find_jobs
 from n2t_shared.building import PICTURE, require_writable
 from n2t_shared.command_line import FAILED, ArgumentParser, Namespace
 from n2t_shared.diagnostics import Report, SourceError
-from n2t_shared.files import folder_name, has_extension, require_file
+from n2t_shared.files import folder_name, has_extension, is_inside, require_file
 from n2t_shared.rom_loader import RomLoader
 from n2t_shared.script.language import PROGRAMS
 from n2t_shared.simulation.options import run_options
@@ -86,7 +86,7 @@ def check_inspection(parser: ArgumentParser, arguments: Namespace) -> None:
 
 def _graded(parser: ArgumentParser, tests: str, roots: list[str], kind: type[Simulator]) -> list[Job]:
     """Each of the teacher's scripts, for each student's folder."""
-    from n2t_shared.batch.submission import is_inside, read_submission
+    from n2t_shared.batch.submission import read_submission
 
     folder = tests if os.path.isdir(tests) else os.path.dirname(tests) or os.curdir
     students = [root for root in roots if is_inside(root, folder)]  # their scripts are not the teacher's
